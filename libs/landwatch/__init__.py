@@ -1,0 +1,1 @@
+"""Landwatch finds new buildings and lost farmland in drone orthophotos."""

@@ -1,0 +1,3 @@
+from landwatch.cli import main
+
+main(prog_name="landwatch")

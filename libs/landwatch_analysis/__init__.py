@@ -1,0 +1,1 @@
+"""Footprints, change, zoning and the register audit."""

@@ -1,0 +1,1 @@
+"""Rasters and layers in, grids, blocks, quality and alignment."""

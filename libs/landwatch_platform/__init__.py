@@ -1,0 +1,1 @@
+"""Settings, bus, object store, database, telemetry and local servers."""

@@ -1,0 +1,1 @@
+"""Evidence pictures, HTML reports and GIS exports."""
