@@ -1,0 +1,52 @@
+"""The files that `run` and `export` write."""
+
+import json
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from shapely.geometry.base import BaseGeometry
+
+from landwatch_analysis.results import SiteResults
+from landwatch_reports import folder
+from landwatch_reports.boundary import boundary_of, clip_footprints
+from landwatch_reports.folder import check_out
+from landwatch_reports.geojson import geojson_text
+from landwatch_reports.land_cover import write_land_cover, write_polygons
+from landwatch_reports.report import render_report
+from landwatch_reports.summary import summarise
+
+__all__ = ["check_out", "write_outputs"]
+
+
+def write_outputs(results: SiteResults, out: Path, *, polygons: bool = False) -> None:
+    """Replaces the results in `out` all together, or on any failure leaves it as it was."""
+    started = time.perf_counter()
+    buildings = clip_footprints(results.surveys[-1].footprints, boundary_of(results))
+    summary = summarise(results, buildings)
+    with folder.replacing(out) as fresh, ThreadPoolExecutor(1) as pool:
+        # GDAL compresses without the GIL. Each thread has a boundary of its own, as GEOS requires.
+        land_cover = pool.submit(_write_land_cover, results, boundary_of(results), fresh, polygons)
+        page = render_report(results, summary, boundary_of(results))
+        (fresh / folder.REPORT).write_text(page, "utf-8", "replace")
+        (fresh / folder.FINDINGS).write_text(geojson_text(results.findings), "utf-8")
+        (fresh / folder.BUILDINGS).write_text(geojson_text(buildings), "utf-8")
+        if audit := results.register:
+            audit.entries.to_file(fresh / folder.REGISTER_AUDIT, layer="audit", index=False)
+            audit.corrected.to_file(
+                fresh / folder.REGISTER_CORRECTED, layer="register", index=False
+            )
+        land_cover.result()
+
+        seconds = {**results.stage_seconds, "report": time.perf_counter() - started}
+        summary["stage_seconds"] = {stage: round(taken, 3) for stage, taken in seconds.items()}
+        summary["files"] = sorted([folder.SUMMARY, *(path.name for path in fresh.iterdir())])
+        (fresh / folder.SUMMARY).write_text(json.dumps(summary, indent=2) + "\n", "utf-8")
+
+
+def _write_land_cover(
+    results: SiteResults, boundary: BaseGeometry | None, fresh: Path, polygons: bool
+) -> None:
+    write_land_cover(results.surveys[-1], boundary, fresh / folder.LAND_COVER)
+    if polygons:
+        write_polygons(fresh / folder.LAND_COVER, fresh / folder.LAND_COVER_POLYGONS)
