@@ -1,0 +1,53 @@
+"""Runs a network on a CPU, in ONNX Runtime."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+import onnxruntime
+
+from landwatch_contracts.enums import LandCover
+from landwatch_contracts.errors import InputError
+from landwatch_models.engine import Pixels, usable_cores
+
+
+def open_session(path: Path) -> onnxruntime.InferenceSession:
+    """A session that works in the thread that calls it, and that threads may share."""
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # It would keep one large buffer for each size of input.
+    options.log_severity_level = 4
+    try:
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # ONNX Runtime's errors share no narrower base.
+        raise InputError(f"{path} is not an ONNX network. Copy the model folder again.") from error
+
+
+def cover_from(probabilities: Pixels, shape: tuple[int, ...]) -> Pixels:
+    """Enlarges planes of probabilities, the edge's last, to `shape`, and picks each pixel's class.
+
+    On planes of bytes OpenCV does this some ten times faster than the graph or numpy's argmax.
+    """
+    *classes, edge = (cv2.resize(plane, (shape[1], shape[0])) for plane in probabilities)
+    best, certainty = np.zeros_like(edge), classes[0]
+    for number, plane in enumerate(classes[1:], 1):
+        best = cv2.max(best, cv2.compare(plane, certainty, cv2.CMP_GT) & number)
+        certainty = cv2.max(certainty, plane)
+    return np.asarray(cv2.merge([best, classes[LandCover.BUILDING], edge, certainty]), np.uint8)
+
+
+class OnnxEngine:
+    def __init__(self, path: Path) -> None:
+        self.workers = usable_cores()
+        self._session = open_session(path)
+        inputs = [(put.name, put.type) for put in self._session.get_inputs()]
+        outputs = [(put.name, put.type) for put in self._session.get_outputs()]
+        if inputs + outputs != [("rgb", "tensor(uint8)"), ("probabilities", "tensor(uint8)")]:
+            raise InputError(
+                f"{path} is not a land-cover network. Give a folder that `landwatch train` wrote."
+            )
+
+    def cover(self, rgb: Pixels) -> Pixels:
+        (probabilities,) = self._session.run(None, {"rgb": rgb[None]})
+        return cover_from(probabilities[0], rgb.shape)
