@@ -1,0 +1,34 @@
+"""Running array work on all cores. GDAL and OpenCV release the interpreter while they work."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+MOST_THREADS = 8
+"""Each thread holds a piece of a raster, so this bounds memory on large machines."""
+
+
+def thread_count() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, MOST_THREADS)
+
+
+def map_on_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+    """Results in the jobs' order, never more than a few ahead of the reader."""
+    threads = thread_count()
+    pending: deque[Future[Result]] = deque()
+    pool = ThreadPoolExecutor(threads)
+    try:
+        for job in jobs:
+            pending.append(pool.submit(work, job))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,138 @@
+"""Sorting files, folders and zips into surveys."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from os.path import commonprefix
+from pathlib import Path
+
+from landwatch_contracts.errors import InputError
+from landwatch_geo.dates import find_date
+from landwatch_geo.file_names import image_sidecars, is_image, is_surface_model
+from landwatch_geo.found_image import FoundImage, find_images, inspect
+from landwatch_geo.tiles import join_tiles
+
+
+@dataclass(frozen=True)
+class SurveyFiles:
+    name: str
+    date: datetime.date | None
+    images: tuple[Path, ...]
+    dsms: tuple[Path, ...] = ()
+    sidecars: tuple[Path, ...] = ()
+    """World files, masks and the like, which must stay beside their images under their names."""
+    notes: tuple[str, ...] = ()
+    """Sentences for the person: what was left out, joined or left undated."""
+
+
+@dataclass
+class _Survey:
+    date: datetime.date | None
+    images: list[FoundImage]
+    dsms: list[Path] = field(default_factory=list)
+
+
+def gather_surveys(
+    paths: Sequence[Path],
+    scratch: Path,
+    *,
+    date: datetime.date | None = None,
+    dsms: Sequence[Path] = (),
+) -> list[SurveyFiles]:
+    """Oldest first; an undated survey keeps its place in the order given. Zips go to `scratch`.
+
+    A `date` makes all the files one survey.
+    """
+    found, left_out = find_images(paths, scratch)
+    images = [image for image in found if not image.heights]
+    if not images:
+        names = ", ".join(path.name for path in paths) or "nothing"
+        raise InputError(f"There is no colour orthophoto in {names}. Give one.")
+    surveys = [_Survey(date, images)] if date else _in_order(_by_date(images), images)
+    given = find_images(dsms, scratch)[0]
+    _share_out(surveys, given or [image for image in found if image.heights], strict=bool(given))
+    for survey in surveys:
+        survey.dsms = survey.dsms or _dsms_beside(survey, surveys)
+    return [_describe(survey, left_out if survey is surveys[0] else []) for survey in surveys]
+
+
+def _by_date(images: list[FoundImage]) -> list[_Survey]:
+    """By the date in the name, then in the folder's name, then in the TIFF tag."""
+    # `export 2026-03-01/before.tif` and `after.tif` are two surveys, and that is not their date.
+    one_folder = len({image.path.absolute().parent for image in images}) == 1
+    unnamed = [image for image in images if not image.name_date]
+    trust_folders = not one_folder or len(join_tiles(unnamed)) == 1
+    dated: dict[datetime.date | None, list[FoundImage]] = {}
+    for image in images:
+        day = image.name_date or (image.folder_date if trust_folders else None)
+        dated.setdefault(day, []).append(image)
+    groups = join_tiles(dated.pop(None, []))
+    tags = [min(filter(None, (i.tag_date for i in group)), default=None) for group in groups]
+    # The tag gives the day of export, which says nothing if two surveys share it.
+    days = [None if tags.count(tag) > 1 or tag in dated else tag for tag in tags]
+    return [_Survey(*pair) for pair in (*dated.items(), *zip(days, groups, strict=True))]
+
+
+def _in_order(surveys: list[_Survey], images: list[FoundImage]) -> list[_Survey]:
+    place = {image.path: number for number, image in enumerate(images)}
+    surveys = sorted(surveys, key=lambda survey: place[survey.images[0].path])
+    dated = iter(sorted((s for s in surveys if s.date), key=lambda survey: str(survey.date)))
+    return [next(dated) if survey.date else survey for survey in surveys]
+
+
+def _share_out(surveys: list[_Survey], dsms: list[FoundImage], *, strict: bool) -> None:
+    """Gives each surface model to the survey of its date, or else the one with the nearest path."""
+    for number, dsm in enumerate(dsms):
+        day = dsm.name_date or dsm.folder_date
+        owners = [survey for survey in surveys if day and survey.date == day]
+        if not owners and not (dsm.name_date and all(survey.date for survey in surveys)):
+            in_order = strict and len(dsms) == len(surveys)
+            owners = [surveys[number]] if in_order else _nearest(surveys, dsm.path)
+        if len(owners) == 1 or len(surveys) == 1:
+            (owners or surveys)[0].dsms.append(dsm.path)
+        elif strict or dsm.named:
+            raise InputError(
+                f"It is not clear which survey {dsm.path.name} belongs to. "
+                "Put the survey's date in its name."
+            )
+
+
+def _nearest(surveys: list[_Survey], path: Path) -> list[_Survey]:
+    shared = [
+        len(commonprefix([str(path.absolute()), str(survey.images[0].path.absolute())]))
+        for survey in surveys
+    ]
+    return [survey for survey, length in zip(surveys, shared, strict=True) if length == max(shared)]
+
+
+def _dsms_beside(survey: _Survey, surveys: list[_Survey]) -> list[Path]:
+    """Those that lie beside an orthophoto that was named by itself, and clearly belong to it."""
+    found = []
+    for folder, _ in groupby(image.path.parent for image in survey.images if image.named):
+        beside = [*folder.iterdir()]
+        if folder.absolute().name == "odm_orthophoto":
+            beside += (folder.absolute().parent / "odm_dem").glob("dsm.tif")
+        for path in sorted(beside):
+            if is_image(path.name) and is_surface_model(path.name):
+                day = find_date(path.stem)
+                mine = day == survey.date if day else _nearest(surveys, path) == [survey]
+                if mine and inspect(path).heights:
+                    found.append(path)
+    return list(dict.fromkeys(found))
+
+
+def _describe(survey: _Survey, left_out: list[Path]) -> SurveyFiles:
+    images = tuple(image.path for image in survey.images)
+    name = images[0].name if len(images) == 1 else f"{images[0].name} and {len(images) - 1} more"
+    notes = []
+    if left_out:
+        notes.append(
+            f"Left out {len(left_out):,} images that are not orthophotos, such as {left_out[0].name}."
+        )
+    if len(images) > 1 and not survey.date:
+        notes.append(f"{name} lie side by side, so they are read as the tiles of one survey.")
+    sidecars = [sidecar for path in (*images, *survey.dsms) for sidecar in image_sidecars(path)]
+    return SurveyFiles(
+        name, survey.date, images, tuple(survey.dsms), tuple(dict.fromkeys(sidecars)), tuple(notes)
+    )
