@@ -18,9 +18,11 @@ def thread_count() -> int:
     return min(usable or 1, MOST_THREADS)
 
 
-def map_on_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+def map_on_cores(
+    work: Callable[[Job], Result], jobs: Iterable[Job], threads: int | None = None
+) -> Iterator[Result]:
     """Results in the jobs' order, never more than a few ahead of the reader."""
-    threads = thread_count()
+    threads = threads or thread_count()
     pending: deque[Future[Result]] = deque()
     pool = ThreadPoolExecutor(threads)
     try:
