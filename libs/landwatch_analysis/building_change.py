@@ -1,0 +1,147 @@
+"""New, extended and demolished buildings.
+
+A footprint that an earlier survey lacks is only a candidate, since the model may have missed it
+then. It is a change if that survey's probabilities say clearly that the ground was unbuilt, and its
+pixels look different.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+from landwatch_analysis.changes import Change
+from landwatch_analysis.look import likeness, look_at
+from landwatch_analysis.shapes import Shapes, covered_share, subtract, wide_parts
+from landwatch_analysis.survey import MappedSurvey
+from landwatch_analysis.thresholds import Thresholds
+from landwatch_contracts.enums import Kind
+from landwatch_geo.cores import map_on_cores
+
+SIGHTINGS = 3
+"""How many earlier surveys of a place a building is followed back through while it stands."""
+WHOLLY_NEW_SHARE = 0.25
+"""A footprint with less than this on earlier roofs is a building of its own, and no extension."""
+HIDDEN_SHARE = 0.6
+"""A roof may still stand under this much tree."""
+
+
+def find_construction(
+    survey: MappedSurvey, earlier: Sequence[MappedSurvey], thresholds: Thresholds
+) -> list[Change]:
+    """Compares each footprint with the last survey in which its ground was clearly unbuilt.
+
+    Going back past surveys that are unclear is what catches a house that rises a little each week.
+    """
+    outlines = _large_footprints(survey, thresholds)
+    sightings = np.zeros(len(outlines), int)
+    found = []
+    for place in reversed(range(len(earlier))):
+        before = earlier[place]
+        asked = np.flatnonzero((sightings < SIGHTINGS) & _reaches(before, outlines))
+        if not len(asked):
+            continue
+        grounds, source, whole = _not_in(before, outlines[asked], thresholds)
+        sightings[asked] += ~np.isin(np.arange(len(asked)), source[whole])
+
+        def judge(ground: BaseGeometry, place: int = place) -> float | None:
+            confidence = _stands_only_in(ground, survey, earlier[place], thresholds)
+            if confidence and _stood_before(ground, survey, earlier[:place], thresholds):
+                return None
+            return confidence
+
+        for i, confidence in enumerate(map_on_cores(judge, grounds)):
+            if confidence:
+                kind = Kind.NEW_BUILDING if whole[i] else Kind.EXTENDED_BUILDING
+                found.append(Change(kind, grounds[i], confidence, before.id, survey.id))
+                sightings[asked[source[i]]] = SIGHTINGS
+    return found
+
+
+def find_demolitions(
+    survey: MappedSurvey, earlier: Sequence[MappedSurvey], thresholds: Thresholds
+) -> list[Change]:
+    """Buildings of the last few surveys of each place whose ground is now seen to be unbuilt."""
+    found: list[Change] = []
+    later: list[MappedSurvey] = []
+    for before in reversed(earlier):
+        if not before.coverage.intersects(survey.coverage):
+            continue
+        outlines = _large_footprints(before, thresholds)
+        looks = sum((_reaches(other, outlines) for other in later), np.zeros(len(outlines), int))
+        outlines = outlines[(looks < SIGHTINGS) & _reaches(survey, outlines)]
+        standing = np.r_[survey.footprints.geometry.to_numpy(), [c.geometry for c in found]]
+        for ground in outlines[covered_share(outlines, standing) < WHOLLY_NEW_SHARE]:
+            confidence = _stands_only_in(ground, before, survey, thresholds)
+            if confidence and (now := look_at(ground, survey)) and now.trees < HIDDEN_SHARE:
+                kind = Kind.DEMOLISHED_BUILDING
+                found.append(Change(kind, ground, confidence, before.id, survey.id))
+        later.append(before)
+        if _seen_enough(survey, later):
+            break
+    return found
+
+
+def _seen_enough(survey: MappedSurvey, earlier: Sequence[MappedSurvey]) -> bool:
+    shares = [survey.coverage.intersection(e.coverage).area / survey.coverage.area for e in earlier]
+    return sum(share > 0.99 for share in shares) >= SIGHTINGS
+
+
+def _large_footprints(survey: MappedSurvey, thresholds: Thresholds) -> Shapes:
+    footprints = survey.footprints
+    return np.asarray(footprints.geometry[footprints["area_m2"] >= thresholds.least_change_m2])
+
+
+def _reaches(survey: MappedSurvey, outlines: Shapes) -> NDArray[np.bool_]:
+    shapely.prepare(survey.coverage)
+    return np.asarray(shapely.intersects(survey.coverage, outlines))
+
+
+def _not_in(
+    before: MappedSurvey, outlines: Shapes, thresholds: Thresholds
+) -> tuple[Shapes, NDArray[np.intp], NDArray[np.bool_]]:
+    """The candidates, the outline that each is from, and whether it is the whole of it."""
+    rest = subtract(outlines, before.footprints.geometry.to_numpy())
+    is_new = shapely.area(rest) > (1 - WHOLLY_NEW_SHARE) * shapely.area(outlines)
+    new, old = np.flatnonzero(is_new), np.flatnonzero(~is_new)
+    parts, source = wide_parts(rest[old], thresholds.least_width_m, thresholds.least_change_m2)
+    grounds = np.r_[outlines[new], parts]
+    return grounds, np.r_[new, old[source]], np.arange(len(grounds)) < len(new)
+
+
+def _stands_only_in(
+    ground: BaseGeometry, built: MappedSurvey, unbuilt: MappedSurvey, thresholds: Thresholds
+) -> float | None:
+    """The confidence that a building stands on the ground in one survey and not in the other."""
+    without = look_at(ground, unbuilt)
+    if without is None or without.building > thresholds.unbuilt_probability:
+        return None
+    roof = look_at(ground, built)
+    if roof is None or roof.building < thresholds.change_confidence:
+        return None
+    if likeness(ground, built, unbuilt) >= thresholds.same_likeness:
+        return None
+    return round(roof.building * (1 - without.building), 3)
+
+
+def _stood_before(
+    ground: BaseGeometry,
+    survey: MappedSurvey,
+    earlier: Sequence[MappedSurvey],
+    thresholds: Thresholds,
+) -> bool:
+    """Whether the same roof shows in a still earlier survey, so that one date merely missed it."""
+    return any(
+        (look := look_at(ground, before))
+        and look.building > thresholds.building_probability
+        and likeness(ground, survey, before) >= thresholds.same_likeness
+        for before in _last_to_reach(ground, earlier)
+    )
+
+
+def _last_to_reach(ground: BaseGeometry, earlier: Sequence[MappedSurvey]) -> Iterator[MappedSurvey]:
+    reaching = (before for before in reversed(earlier) if before.coverage.intersects(ground))
+    return islice(reaching, SIGHTINGS)
