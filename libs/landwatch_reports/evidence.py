@@ -45,7 +45,7 @@ def evidence_pictures(
 
     def picture(blocks: Blocks) -> bytes:
         rgb = flattened(mosaic(blocks, grid, window, (PICTURE_PX, PICTURE_PX)))
-        _draw_lines(rgb, rings, _YELLOW)
+        _draw_outline(rgb, rings)
         _draw_scale(rgb, grid.resolution_m / zoom)
         return jpeg(rgb, 76)
 
@@ -58,24 +58,22 @@ def round_length_m(most_m: float) -> int:
     return max((step * power for step in (2, 5) if step * power <= most_m), default=power)
 
 
+def _draw_outline(rgb: NDArray[np.uint8], rings: list[NDArray[np.float64]]) -> None:
+    """Over a darker casing, so that it shows on any ground."""
+    fixed = [(ring * 2**_FRACTION_BITS).round().astype(np.int32) for ring in rings]
+    cased = cv2.polylines(rgb.copy(), fixed, False, _BLACK, 3, cv2.LINE_AA, _FRACTION_BITS)
+    cv2.addWeighted(rgb, 0.65, cased, 0.35, 0, rgb)
+    cv2.polylines(rgb, fixed, False, _YELLOW, 2, cv2.LINE_AA, _FRACTION_BITS)
+
+
 def _draw_scale(rgb: NDArray[np.uint8], pixel_m: float) -> None:
+    """A dark strip along the foot, with a scale bar and a north arrow."""
+    strip = rgb[-22:]
+    strip //= 3
     length_m = round_length_m(PICTURE_PX * pixel_m / 3)
-    start, end, row = 12, 12 + length_m / pixel_m, PICTURE_PX - 12
-    bar = [(start, row - 4), (start, row), (end, row), (end, row - 4)]
-    column = PICTURE_PX - 16
-    arrow = [(column, 44), (column, 28), (column - 4, 35), (column, 28), (column + 4, 35)]
-    _draw_lines(rgb, [np.array(bar, float), np.array(arrow, float)], _WHITE)
-    for text, (x, y) in ((f"{length_m} m", (start + 6, row - 6)), ("N", (column - 4, 22))):
-        for dx, dy in ((-1, 0), (1, 0), (0, -1), (0, 1), (0, 0)):
-            colour = _BLACK if dx or dy else _WHITE
-            font = cv2.FONT_HERSHEY_SIMPLEX
-            cv2.putText(rgb, text, (x + dx, y + dy), font, 0.45, colour, 1, cv2.LINE_AA)
-
-
-def _draw_lines(
-    rgb: NDArray[np.uint8], lines: list[NDArray[np.float64]], colour: tuple[int, int, int]
-) -> None:
-    """With a dark casing, so that they show on any ground."""
-    fixed = [(line * 2**_FRACTION_BITS).round().astype(np.int32) for line in lines]
-    cv2.polylines(rgb, fixed, False, _BLACK, 2, cv2.LINE_AA, _FRACTION_BITS)
-    cv2.polylines(rgb, fixed, False, colour, 1, cv2.LINE_AA, _FRACTION_BITS)
+    end = 8 + round(length_m / pixel_m)
+    strip[12:15, 8:end] = strip[7:15, 8:10] = strip[7:15, end - 2 : end] = _WHITE
+    arrow = np.array([(0, 3), (5, 18), (0, 14), (-5, 18)]) + np.array([PICTURE_PX - 12, 0])
+    cv2.fillPoly(strip, [arrow], _WHITE, cv2.LINE_AA)
+    for text, left in ((f"{length_m} m", end + 6), ("N", PICTURE_PX - 32)):
+        cv2.putText(strip, text, (left, 16), cv2.FONT_HERSHEY_SIMPLEX, 0.5, _WHITE, 1, cv2.LINE_AA)

@@ -13,7 +13,6 @@ from geopandas import GeoDataFrame
 from numpy.typing import NDArray
 from rasterio.enums import Resampling
 from shapely.geometry import shape
-from shapely.geometry.base import BaseGeometry
 
 from landwatch_analysis.survey import MappedSurvey
 from landwatch_contracts import cover
@@ -21,7 +20,6 @@ from landwatch_contracts.enums import NO_DATA, LandCover
 from landwatch_geo.blocks import read_window
 from landwatch_geo.raster import Raster
 from landwatch_geo.window import Window
-from landwatch_reports.boundary import outside
 from landwatch_reports.palette import colour_table
 
 TILE_PX = 256
@@ -40,11 +38,9 @@ def classes_of(raster: Raster) -> NDArray[np.uint8]:
     return classes
 
 
-def write_land_cover(survey: MappedSurvey, boundary: BaseGeometry | None, path: Path) -> None:
+def write_land_cover(survey: MappedSurvey, path: Path) -> None:
     """On the site's grid, a chunk at a time. Tiles with no data take no room."""
     grid, extent = survey.grid, _extent(survey)
-    if boundary is not None and not boundary.is_empty:
-        extent = extent.overlap(grid.window_around(boundary)) or extent
     height, width = extent.shape
     with (
         rasterio.Env(GDAL_CACHEMAX=GDAL_CACHE_MB * 2**20),
@@ -59,11 +55,8 @@ def write_land_cover(survey: MappedSurvey, boundary: BaseGeometry | None, path: 
         file.update_tags(1, **{f"CLASS_{value}": value.name.lower() for value in LandCover})
         for chunk in _chunks(extent):
             if raster := read_window(survey.cover, grid, chunk):
-                classes = classes_of(raster)
-                if boundary is not None:
-                    classes[outside(boundary, grid, chunk)] = NO_DATA
                 window = rasterio.windows.Window.from_slices(*chunk.within(extent))
-                file.write(classes, 1, window=window)
+                file.write(classes_of(raster), 1, window=window)
         if max(height, width) > OVERVIEWS_FROM_PX:
             file.build_overviews([4, 16, 64], Resampling.nearest)
 
@@ -82,8 +75,9 @@ def write_polygons(land_cover: Path, path: Path) -> None:
 
 
 def _extent(survey: MappedSurvey) -> Window:
-    """Reads only the outermost blocks."""
-    blocks = list(survey.cover)
+    """Reads only the outermost blocks. A survey outside the boundary has none left."""
+    if not (blocks := list(survey.cover)):
+        return survey.grid.window_of(next(iter(survey.image)))
     columns = min(b.column for b in blocks), max(b.column for b in blocks)
     rows = min(b.row for b in blocks), max(b.row for b in blocks)
     windows = [survey.cover[b].window for b in blocks if b.column in columns or b.row in rows]

@@ -5,11 +5,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from shapely.geometry.base import BaseGeometry
-
 from landwatch_analysis.results import SiteResults
+from landwatch_analysis.survey import MappedSurvey
 from landwatch_reports import folder
-from landwatch_reports.boundary import boundary_of, clip_footprints
+from landwatch_reports.boundary import clip_results
 from landwatch_reports.folder import check_out
 from landwatch_reports.geojson import geojson_text
 from landwatch_reports.land_cover import write_land_cover, write_polygons
@@ -22,15 +21,14 @@ __all__ = ["check_out", "write_outputs"]
 def write_outputs(results: SiteResults, out: Path, *, polygons: bool = False) -> None:
     """Replaces the results in `out` all together, or on any failure leaves it as it was."""
     started = time.perf_counter()
-    buildings = clip_footprints(results.surveys[-1].footprints, boundary_of(results))
-    summary = summarise(results, buildings)
+    results = clip_results(results)
+    latest, summary = results.surveys[-1], summarise(results)
     with folder.replacing(out) as fresh, ThreadPoolExecutor(1) as pool:
-        # GDAL compresses without the GIL. Each thread has a boundary of its own, as GEOS requires.
-        land_cover = pool.submit(_write_land_cover, results, boundary_of(results), fresh, polygons)
-        page = render_report(results, summary, boundary_of(results))
+        land_cover = pool.submit(_write_land_cover, latest, fresh, polygons)
+        page = render_report(results, summary)
         (fresh / folder.REPORT).write_text(page, "utf-8", "replace")
         (fresh / folder.FINDINGS).write_text(geojson_text(results.findings), "utf-8")
-        (fresh / folder.BUILDINGS).write_text(geojson_text(buildings), "utf-8")
+        (fresh / folder.BUILDINGS).write_text(geojson_text(latest.footprints), "utf-8")
         if audit := results.register:
             audit.entries.to_file(fresh / folder.REGISTER_AUDIT, layer="audit", index=False)
             audit.corrected.to_file(
@@ -44,9 +42,7 @@ def write_outputs(results: SiteResults, out: Path, *, polygons: bool = False) ->
         (fresh / folder.SUMMARY).write_text(json.dumps(summary, indent=2) + "\n", "utf-8")
 
 
-def _write_land_cover(
-    results: SiteResults, boundary: BaseGeometry | None, fresh: Path, polygons: bool
-) -> None:
-    write_land_cover(results.surveys[-1], boundary, fresh / folder.LAND_COVER)
+def _write_land_cover(survey: MappedSurvey, fresh: Path, polygons: bool) -> None:
+    write_land_cover(survey, fresh / folder.LAND_COVER)
     if polygons:
         write_polygons(fresh / folder.LAND_COVER, fresh / folder.LAND_COVER_POLYGONS)

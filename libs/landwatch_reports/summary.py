@@ -3,8 +3,6 @@
 from importlib.metadata import version
 from typing import Any
 
-from geopandas import GeoDataFrame
-
 from landwatch_analysis.results import GroundSummary, RegisterAudit, SiteResults
 from landwatch_analysis.survey import MappedSurvey
 from landwatch_contracts.enums import EntryResult, Kind, Verdict
@@ -13,11 +11,11 @@ from landwatch_reports.folder import SUMMARY_FORMAT
 SUMMARY_VERSION = 1
 
 
-def summarise(results: SiteResults, buildings: GeoDataFrame) -> dict[str, Any]:
+def summarise(results: SiteResults) -> dict[str, Any]:
     """The top-level `transitions_m2` and `patch_ssim` are the latest survey's."""
     latest = results.surveys[-1]
     ground = results.summaries[latest.id]
-    findings = results.findings
+    findings, buildings = results.findings, latest.footprints
     return {
         "format": SUMMARY_FORMAT,
         "version": SUMMARY_VERSION,

@@ -15,7 +15,7 @@ def site_layers(plan: Plan, register: list[Polygon]) -> dict[LayerKind, Table]:
     return {
         LayerKind.ZONES: {
             "id": ["village", "farmland"],
-            "name": ["Village limits (الحيز العمراني)", "Protected farmland (أرض زراعية)"],
+            "name": ["Village limits, الحيز العمراني", "Protected farmland"],
             "buildable": [True, False],
             "geometry": [plan.village, plan.view.buffer(50).difference(plan.village)],
         },
