@@ -26,6 +26,7 @@ class Mark(NamedTuple):
 
     number: int
     verdict: str
+    kind: str
     path: str
     left: float
     top: float
@@ -77,7 +78,9 @@ def marks(view: MapView, findings: GeoDataFrame) -> list[Mark]:
     bounds: Any = shapely.bounds(view.to_pixels(shapes))
     lefts = (50 * (bounds[:, 0] + bounds[:, 2]) / view.width).round(2).tolist()
     tops = (100 * bounds[:, 1] / view.height).round(2).tolist()
-    columns = zip(findings["verdict"], view.paths(shapes), lefts, tops, strict=True)
+    columns = zip(
+        findings["verdict"], findings["kind"], view.paths(shapes), lefts, tops, strict=True
+    )
     return [Mark(number, *row) for number, row in enumerate(columns, 1)]
 
 

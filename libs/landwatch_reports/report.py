@@ -28,6 +28,8 @@ class Limits:
     listed: int = 1000
     mapped: int = 3000
     patches: int = 2500
+    footprints: int = 1000
+    """They are drawn on the map of a first survey, unless so many would only hide it."""
 
 
 LIMITS = Limits()
@@ -41,6 +43,8 @@ def render_report(results: SiteResults, summary: Mapping[str, Any]) -> str:
     add_pictures(cases[: LIMITS.pictured], results.surveys)
     pictured = [latest, earlier] if earlier else [latest]
     imagery = list(map_on_cores(lambda survey: overview.imagery(view, survey), pictured))
+    footprints = latest.footprints.geometry
+    outlined = not earlier and len(footprints) <= LIMITS.footprints
 
     return _template().render(
         summary=summary,
@@ -55,6 +59,7 @@ def render_report(results: SiteResults, summary: Mapping[str, Any]) -> str:
         imagery=imagery,
         land_cover=overview.land_cover(view, latest),
         ground=overview.layer_paths(view, results.layers),
+        footprints="".join(view.paths(footprints)) if outlined else "",
         marks=overview.marks(view, findings.head(LIMITS.mapped)),
         squares=overview.squares(view, summary["patch_ssim"], LIMITS.patches),
     )

@@ -85,7 +85,11 @@ def test_zones_are_drawn_where_they_lie():
     for path in page.find("path"):
         xs = [float(x) for x in re.findall(r"([\d.]+),", path["d"])]
         spans[path["class"]] = (min(xs), max(xs))
-    assert spans == {"buildable": (0, 640), "forbidden": (640, 1280), "mark illegal": (192, 320)}
+    assert spans == {
+        "buildable": (0, 640),
+        "forbidden": (640, 1280),
+        "mark illegal new_building": (192, 320),
+    }
 
 
 def test_poor_surveys_are_flagged_before_the_findings():
@@ -97,12 +101,19 @@ def test_poor_surveys_are_flagged_before_the_findings():
     assert "It is blurred." in top
 
 
+def test_a_first_survey_does_not_claim_that_nothing_is_illegal():
+    page = Page(site_results(surveys=site_results().surveys[1:], findings=findings([])))
+    assert "Illegal" not in page.text
+    assert "cannot say what is new" in page.text
+    assert [path["class"] for path in page.find("path")] == ["footprints"]
+
+
 def test_thousands_of_findings_give_a_bounded_page_that_says_what_it_leaves_out():
     places = [box(x, y, x + 3, y + 3) for x in range(0, 400, 4) for y in range(0, 200, 4)]
     page = Page(site_results(findings=findings(places)))
     assert len(page.find("img")) == 2 * report.LIMITS.pictured
     assert len(page.find("path")) == report.LIMITS.mapped
-    assert "the next 900 are listed. 4,000 more are left out" in page.text
+    assert "lists 900 more. This page leaves out the last 4,000." in page.text
     assert "3,000 most urgent of 5,000" in page.text
 
 
