@@ -10,7 +10,6 @@ from landwatch.synthetic.scene import FLOOR_M, House, Stage
 
 CONCRETE = ((186, 184, 180), (168, 166, 164), (204, 200, 192), (178, 168, 160), (150, 150, 152))
 METAL = ((176, 184, 192), (206, 210, 214), (104, 134, 168), (150, 156, 162))
-TILE = ((178, 112, 88), (160, 98, 80), (188, 128, 100))
 CLUTTER = ((232, 232, 228), (60, 62, 68), (70, 110, 160), (150, 104, 82), (196, 176, 124))
 BRICK = rgb((164, 108, 86))
 RUST = rgb((136, 96, 76))
@@ -41,7 +40,7 @@ def paint_house(canvas: Canvas, house: House) -> None:
     elif house.roof == "concrete":
         _paint_flat_roof(canvas, house, rng)
     else:
-        _paint_pitched_roof(canvas, house, rng)
+        _paint_metal_roof(canvas, house, rng)
 
 
 def _paint_flat_roof(canvas: Canvas, house: House, rng: Generator) -> None:
@@ -64,17 +63,13 @@ def _paint_flat_roof(canvas: Canvas, house: House, rng: Generator) -> None:
     stair_head.paint(slab * (1.07 + stair_head.noise(0.012, 0.015)), top + 2.3)
 
 
-def _paint_pitched_roof(canvas: Canvas, house: House, rng: Generator) -> None:
+def _paint_metal_roof(canvas: Canvas, house: House, rng: Generator) -> None:
     plot, brush = _Plot(house.outline), canvas.brush(house.outline)
     along, across = plot.measure(*brush.xy)
     rise = np.minimum(across, plot.width - across)
-    if house.roof == "tile":
-        rise = np.minimum(rise, np.minimum(along, plot.length - along))
-        colour = rgb(rng.choice(TILE)) * (1 + brush.noise(0.03, 0.025, 0.02))
-    else:
-        sheets = rng.normal(1, 0.03, 64).astype(np.float32)[(along / 0.9).astype(int) % 64]
-        colour = rgb(rng.choice(METAL)) * (sheets + 0.02 * brush.stripes(along, 0.9))
-        colour = mix(colour, RUST, brush.noise(0.03, 0.08, 0.16) + 3 * (sheets - 1.02))
+    sheets = rng.normal(1, 0.03, 64).astype(np.float32)[(along / 0.9).astype(int) % 64]
+    colour = rgb(rng.choice(METAL)) * (sheets + 0.02 * brush.stripes(along, 0.9))
+    colour = mix(colour, RUST, brush.noise(0.03, 0.08, 0.16) + 3 * (sheets - 1.02))
     brush.paint(colour, house.floors * FLOOR_M + 0.36 * rise)
 
 

@@ -13,7 +13,7 @@ from landwatch.synthetic.land import paint_land
 from landwatch.synthetic.scene import Scene
 from landwatch.synthetic.trees import paint_tree
 
-SKY = rgb((0.36, 0.40, 0.48))
+SKY = rgb((0.44, 0.47, 0.53))
 """The share of the light that still reaches a shadow."""
 LONGEST_SHADOW_M = 20
 
@@ -29,7 +29,7 @@ def photograph(
     for tree in scene.trees:
         paint_tree(canvas, tree)
 
-    azimuth, elevation = np.radians([weather.uniform(140, 220), weather.uniform(56, 66)])
+    azimuth, elevation = np.radians([weather.uniform(140, 220), weather.uniform(64, 72)])
     sun = _sunlight(canvas, float(azimuth), float(elevation))
     exposure = rgb(weather.uniform(0.96, 1.06) * weather.normal(1, 0.012, 3))
     lit = canvas.colour * (SKY * exposure * _open_sky(canvas) + (1 - SKY) * exposure * sun)
@@ -49,7 +49,7 @@ def _sunlight(canvas: Canvas, azimuth: float, elevation: float) -> Pixels:
         move = np.array([[1, 0, -dx], [0, 1, -dy]], float)
         moved = cv2.warpAffine(horizon, move, size, flags=cv2.INTER_NEAREST, borderValue=(-99,))
         horizon = np.maximum(horizon, moved - math.hypot(dx, dy) * pixel_m * climb)
-    unshaded = cv2.GaussianBlur(np.clip(1 - 3 * (horizon - height), 0, 1), (0, 0), 0.14 / pixel_m)
+    unshaded = cv2.GaussianBlur(np.clip(1 - 3 * (horizon - height), 0, 1), (0, 0), 0.2 / pixel_m)
 
     rise = east * cv2.Sobel(height, -1, 1, 0, ksize=1) + south * cv2.Sobel(
         height, -1, 0, 1, ksize=1

@@ -74,7 +74,7 @@ def house_on(lot: Polygon, rng: Generator, *, width_m: float | None = None) -> H
     outline = shapely.box(left, bottom, left + width, bottom + depth)
     if not width_m:
         outline = affinity.rotate(outline, rng.uniform(-3, 3))
-    roof = rng.choice(["concrete", "metal", "tile"], p=[0.7, 0.2, 0.1])
+    roof = rng.choice(["concrete", "metal"], p=[0.8, 0.2])
     floors = int(rng.integers(2, 4)) if roof == "concrete" else int(rng.integers(1, 3))
     return House(outline, floors, roof.item(), int(rng.integers(2**31)))
 

@@ -21,7 +21,7 @@ class House:
     outline: Polygon
     """A rectangle."""
     floors: int
-    roof: Literal["concrete", "metal", "tile"]
+    roof: Literal["concrete", "metal"]
     seed: int
     stage: Stage = Stage.ROOFED
 

@@ -89,12 +89,14 @@ def draw_site(
         images.append(folder / f"{NAME}_{date}.tif")
         jpeg = {"compress": "jpeg", "photometric": "ycbcr", "jpeg_quality": 92}
         _write(images[-1], photograph(canvas, scene, season, weather), place | jpeg)
+        dsm = folder / f"{NAME}_{date}_dsm.tif"
+        dsm.unlink(missing_ok=True)  # An earlier drawing's would be read with this image.
         if dsms:
             # Flights without ground control disagree about the level of the ground, too.
             level_m = GROUND_LEVEL_M + (weather.uniform(-1.5, 1.5) if index else 0)
             error = weather.standard_normal(shape, np.float32) * 0.04
-            surface_models.append(folder / f"{NAME}_{date}_dsm.tif")
-            _write(surface_models[-1], (canvas.height + error + level_m)[None], place)
+            surface_models.append(dsm)
+            _write(dsm, (canvas.height + error + level_m)[None], place)
 
     def placed(table: Any) -> GeoDataFrame:
         frame = GeoDataFrame(table, geometry="geometry")
