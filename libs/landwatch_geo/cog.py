@@ -13,7 +13,6 @@ from affine import Affine
 from landwatch_geo.cores import thread_count
 from landwatch_geo.grid import Grid
 from landwatch_geo.imagery import Orthophoto
-from landwatch_geo.raster_file import SETTINGS
 from landwatch_geo.standardise import standardise
 
 FINEST_M = 0.1
@@ -27,7 +26,7 @@ def write_cog(orthophoto: Orthophoto, path: Path, shift_m: tuple[float, float] =
     frames = [source.placement.outline(grid.crs) for source in orthophoto.sources]
     whole = grid.window_around(shapely.GeometryCollection(frames))
     moved = Affine.translation(*np.multiply(shift_m, -stretch))
-    with TemporaryDirectory(prefix="landwatch-") as scratch, rasterio.Env(**SETTINGS):
+    with TemporaryDirectory(prefix="landwatch-") as scratch:
         # The COG driver can only copy, so the blocks first go to a plain, sparse GeoTIFF.
         with rasterio.open(
             Path(scratch, "plain.tif"),

@@ -1,82 +1,127 @@
-"""Any file's pixels in one form: values with a weight that says how much of a pixel has data.
+"""Any file's pixels in one form, however it stores its colours and marks where it has no data."""
 
-The values are multiplied by the weight. Sums and averages of such pixels then come out right at
-the edge of the data, which is what keeps dark fringes and the seams between tiles away.
-"""
-
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cached_property, reduce
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 from rasterio import DatasetReader
+from rasterio.enums import MaskFlags
 
+from landwatch_geo.jpeg_tiles import has_jpeg_tiles, read_jpeg_tiles
+from landwatch_geo.raster_file import open_raster
 from landwatch_geo.source import Source
 from landwatch_geo.window import Window
 
-FULL = 200
-"""The weight of a whole pixel. It leaves room in a byte for the overshoot of cubic interpolation."""
-HEIGHTS_M = (-1_000, 10_000)
+Array = NDArray[Any]
+
+HEIGHTS_M = (-1_000, 9_000)
 """Heights outside this range are markers for no data, declared or not."""
+SPECK_M2 = 25.0
+"""A patch of the no-data colour smaller than this, amid data, is a shadow or a glint."""
 
 
-def decode(
-    dataset: DatasetReader, source: Source, window: Window, white: float
-) -> NDArray[Any] | None:
-    """uint8 red, green, blue and weight, or float32 height and weight. None if all is empty."""
-    read = read_values(dataset, source, window)
-    if read is None:
-        return None
-    values, valid = read
-    if source.metres is not None:
-        heights = values[..., 0].astype(np.float32) * np.float32(source.metres)
-        seen = (heights > HEIGHTS_M[0]) & (heights < HEIGHTS_M[1])
-        seen &= True if valid is None else valid > 0
-        return np.dstack([np.where(seen, heights, 0), seen * np.float32(FULL)])
-    if values.dtype != np.uint8:
-        values = cv2.convertScaleAbs(np.maximum(values, 0), alpha=255 / white)
-    pixels = values if values.shape[2] == 4 else cv2.cvtColor(values, cv2.COLOR_RGB2RGBA)
-    return weigh(pixels, valid)
+@dataclass
+class Decoder:
+    source: Source
+    dataset: DatasetReader
+    mask: DatasetReader | None
+
+    def read(self, window: Window, white: float, out: Array) -> bool:
+        """Fills `out` with RGBA bytes, or heights and 255, and zeros where there is no data.
+
+        Gives False, and leaves `out` undefined, if the window has none at all.
+        """
+        masks = self._masks(window)
+        if masks and not masks[0].any():
+            return False
+        values = self._values(window, out)
+        masks += self._masks_in(values)
+        if self.source.metres is not None:
+            out[..., 0], out[..., 1] = values[..., 0] * np.float32(self.source.metres), 255
+            masks.append((out[..., 0] > HEIGHTS_M[0]) & (out[..., 0] < HEIGHTS_M[1]))
+        elif len(self.source.bands) == 1:
+            out[:] = self._palette.take(values[..., 0], axis=0, mode="clip")
+            masks.append(out[..., 3] > 0)
+        elif values is not out:
+            bytes_ = cv2.convertScaleAbs(values.clip(0, None), alpha=255 / white)
+            cv2.mixChannels([bytes_], [out], [0, 0, 1, 1, 2, 2])
+        if out.dtype == np.uint8:
+            out.view("<u4")[...] |= 0xFF000000
+        if not masks or (valid := reduce(np.logical_and, masks)).all():
+            return True
+        if self.source.overview is not None:  # Its pixels at the edge are mixed with the blank.
+            valid = cv2.erode(valid.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)
+        np.copyto(out.view(f"u{out.strides[1]}")[..., 0], 0, where=~valid)
+        return bool(valid.any())
+
+    def sample(self, window: Window) -> Array:
+        """The file's own values where it has data, a row for each pixel."""
+        values = self._values(window, None)
+        masks = [np.ones(window.shape, bool), *self._masks(window), *self._masks_in(values)]
+        return np.asarray(values[reduce(np.logical_and, masks), : len(self.source.bands)])
+
+    def _values(self, window: Window, out: Array | None) -> Array:
+        source = self.source
+        bands = [*source.bands, *([source.alpha] if source.alpha else [])]
+        if out is None or source.dtype != "uint8" or len(source.bands) == 1:
+            out = np.empty((*window.shape, len(bands)), source.dtype)
+        elif self._jpeg_tiles and read_jpeg_tiles(source.path, self.dataset, window, out):
+            return out
+        self.dataset.read(bands, window=_span(window), out=out.transpose(2, 0, 1)[: len(bands)])
+        return out
+
+    def _masks(self, window: Window) -> list[Array]:
+        if self.mask:
+            return [self.mask.read(1, window=_span(window)) > 0]
+        if self.dataset.mask_flag_enums[0] == [MaskFlags.per_dataset]:
+            return [self.dataset.read_masks(1, window=_span(window)) > 0]
+        return []
+
+    def _masks_in(self, values: Array) -> list[Array]:
+        source = self.source
+        colours = [values[..., band] for band in range(len(source.bands))]
+        masks = [values[..., len(colours)] > 0] if source.alpha else []
+        if values.dtype.kind == "f":
+            masks += map(np.isfinite, colours)
+        if source.nodata is not None and not source.blurred_nodata:
+            # One band alone may equal the marker on real ground, as red does in deep shade.
+            marked = reduce(np.logical_and, (band == source.nodata for band in colours))
+            if source.metres is None and source.nodata in (0, 255) and marked.any():
+                marked = _without_specks(marked, SPECK_M2 / source.placement.resolution_m**2)
+            masks.append(~marked)
+        return masks
+
+    @cached_property
+    def _jpeg_tiles(self) -> bool:
+        return self.source.bands == (1, 2, 3) and has_jpeg_tiles(self.dataset)
+
+    @cached_property
+    def _palette(self) -> Array:
+        palette = self.dataset.colormap(1)
+        return np.array([palette[index] for index in range(len(palette))], np.uint8)
 
 
-def weigh(pixels: NDArray[Any], valid: NDArray[Any] | None) -> NDArray[Any]:
-    """Sets the fourth band to the full weight, and all bands to zero where nothing is valid."""
-    words = pixels.view("<u4")[..., 0]
-    words &= 0x00FFFFFF
-    words |= FULL << 24
-    if valid is not None and cv2.countNonZero(valid) < valid.size:
-        np.copyto(words, 0, where=valid == 0)
-    return pixels
+@contextmanager
+def open_decoder(source: Source) -> Iterator[Decoder]:
+    with ExitStack() as files:
+        mask = files.enter_context(open_raster(source.mask)) if source.mask else None
+        dataset = files.enter_context(open_raster(source.path, overview=source.overview))
+        yield Decoder(source, dataset, mask)
 
 
-def read_values(
-    dataset: DatasetReader, source: Source, window: Window
-) -> tuple[NDArray[Any], NDArray[Any] | None] | None:
-    """The file's own values, and bytes that are zero where it declares no data, if it does."""
-    span = (window.top, window.bottom), (window.left, window.right)
-    masks = [dataset.read_masks(1, window=span)] if source.masked else []
-    if masks and not masks[0].any():
-        return None
-    bands = [*source.bands, *([source.alpha] if source.alpha else [])]
-    values = np.empty((*window.shape, len(bands)), source.dtype)
-    dataset.read(bands, window=span, out=values.transpose(2, 0, 1))
-    colours = values[..., : len(source.bands)]
-    if source.alpha:
-        masks.append((values[..., -1] > 0).view(np.uint8))
-    if values.dtype.kind == "f":
-        masks.append(np.isfinite(colours).all(axis=2).view(np.uint8))
-    if source.nodata is not None:
-        # One band alone may equal the marker on real ground, as red does in deep shade.
-        marked = colours[..., 0] == source.nodata
-        for band in range(1, colours.shape[2]):
-            marked &= colours[..., band] == source.nodata
-        masks.append((~marked).view(np.uint8))
-    if len(source.bands) == 1 and source.metres is None:
-        palette = dataset.colormap(1)
-        table = np.array([palette[index] for index in range(len(palette))], np.uint8)
-        values = table.take(values[..., 0], axis=0, mode="clip")
-        masks.append(values[..., 3].copy())
-    valid = masks.pop() if masks else None
-    for mask in masks:
-        valid = np.minimum(mask, valid)
-    return None if valid is not None and not valid.any() else (values, valid)
+def _span(window: Window) -> tuple[tuple[int, int], tuple[int, int]]:
+    return (window.top, window.bottom), (window.left, window.right)
+
+
+def _without_specks(marked: Array, speck_px: float) -> Array:
+    """Patches at the window's edge stay, since they may go on beyond it."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(marked.view(np.uint8))
+    kept = stats[:, cv2.CC_STAT_AREA] >= speck_px
+    kept[labels[[0, -1]]] = kept[labels[:, [0, -1]]] = True
+    kept[0] = False
+    return marked if kept[1:].all() else np.asarray(kept[labels])

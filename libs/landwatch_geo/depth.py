@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from landwatch_geo.decode import read_values
-from landwatch_geo.raster_file import open_raster
+from landwatch_geo.decode import open_decoder
 from landwatch_geo.source import Source
 from landwatch_geo.window import Window
 
@@ -22,12 +21,9 @@ def find_white(sources: Sequence[Source]) -> float:
     samples = [np.empty(0)]
     for source in deep[:: len(deep) // SAMPLED_FILES + 1]:
         width, height = source.placement.width, source.placement.height
-        with open_raster(source.path) as dataset:
-            for row in np.linspace(0, height, SAMPLED_ROWS + 2, dtype=int)[1:-1]:
-                if read := read_values(dataset, source, Window(0, row, width, row + 1)):
-                    values, valid = read
-                    brightest = values[..., :3].max(axis=2)
-                    samples.append(brightest.ravel() if valid is None else brightest[valid > 0])
+        with open_decoder(source) as decoder:
+            for row in np.linspace(0, height, SAMPLED_ROWS + 2, dtype=int)[1:-1].tolist():
+                samples.append(decoder.sample(Window(0, row, width, row + 1)).max(axis=1))
     values = np.concatenate(samples)
     values = values[values > 0]
     if not values.size:

@@ -18,7 +18,7 @@ WORLD_SUFFIXES = (
     ".jp2w",
     ".wld",
 )
-IMAGE_SIDECAR_SUFFIXES = (*WORLD_SUFFIXES, ".prj", ".aux.xml", ".msk", ".ovr")
+IMAGE_SIDECAR_SUFFIXES = (*WORLD_SUFFIXES, ".prj", ".aux.xml", ".msk")
 SHAPEFILE_SUFFIXES = (".shx", ".dbf", ".prj", ".cpg")
 
 
@@ -27,7 +27,7 @@ def is_image(name: str) -> bool:
 
 
 def is_sidecar(name: str) -> bool:
-    return name.lower().endswith(IMAGE_SIDECAR_SUFFIXES)
+    return name.lower().endswith((*IMAGE_SIDECAR_SUFFIXES, ".ovr"))
 
 
 def is_surface_model(name: str) -> bool:
@@ -36,11 +36,13 @@ def is_surface_model(name: str) -> bool:
 
 def is_by_product(name: str) -> bool:
     """True for what photogrammetry programs write beside the orthophoto and the surface model."""
-    return _has_word(name, "dtm|ndvi|preview|thumbnail|hillshade") or ".original." in name.lower()
+    return (
+        _has_word(name, "dtm|dem|ndvi|preview|thumbnail|hillshade") or ".original." in name.lower()
+    )
 
 
 def image_sidecars(image: Path) -> list[Path]:
-    """The files beside an image that give its place, its mask or its overviews."""
+    """The files beside an image that give its place or its mask."""
     names = [stem + end for stem in (image.stem, image.name) for end in IMAGE_SIDECAR_SUFFIXES]
     return _beside(image, names)
 

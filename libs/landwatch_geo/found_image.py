@@ -65,7 +65,7 @@ def find_images(paths: Sequence[Path], scratch: Path) -> tuple[list[FoundImage],
 
 def inspect(path: Path, folders: Sequence[str] = (), *, named: bool = True) -> FoundImage:
     """`folders` are the names of those that hold the file, nearest first."""
-    with open_raster(path) as dataset:
+    with open_raster(path, sidecars=True) as dataset:
         frame = None
         if has_position(dataset):
             corners = shapely.get_coordinates(shapely.box(0, 0, dataset.width, dataset.height))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from landwatch_contracts.errors import InputError
 from landwatch_geo.dates import find_date
-from landwatch_geo.file_names import image_sidecars, is_image, is_surface_model
+from landwatch_geo.file_names import image_sidecars, is_by_product, is_image, is_surface_model
 from landwatch_geo.found_image import FoundImage, find_images, inspect
 from landwatch_geo.tiles import join_tiles
 
@@ -114,7 +114,7 @@ def _dsms_beside(survey: _Survey, surveys: list[_Survey]) -> list[Path]:
         if folder.absolute().name == "odm_orthophoto":
             beside += (folder.absolute().parent / "odm_dem").glob("dsm.tif")
         for path in sorted(beside):
-            if is_image(path.name) and is_surface_model(path.name):
+            if is_image(path.name) and is_surface_model(path.name) and not is_by_product(path.name):
                 day = find_date(path.stem)
                 mine = day == survey.date if day else _nearest(surveys, path) == [survey]
                 if mine and inspect(path).heights:

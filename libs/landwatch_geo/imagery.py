@@ -16,7 +16,7 @@ from landwatch_geo.grid import Grid
 from landwatch_geo.options import ImageryOptions
 from landwatch_geo.source import Source, open_source
 
-__all__ = ["ImageryOptions", "Orthophoto", "open_orthophoto"]
+__all__ = ["ImageryOptions", "Orthophoto", "open_orthophoto", "open_surface_model"]
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,21 @@ def open_orthophoto(paths: Sequence[Path], options: ImageryOptions | None = None
     return orthophoto
 
 
+def open_surface_model(
+    paths: Sequence[Path], options: ImageryOptions | None = None
+) -> list[Source]:
+    sources = [open_source(path, options or ImageryOptions(), heights=True) for path in paths]
+    for source in sources:
+        if (pixel_m := max(source.placement.pixel_m)) > limits.COARSEST_HEIGHTS_M:
+            raise InputError(
+                f"{source.path.name} is too coarse to show the heights of buildings: a pixel is "
+                f"{pixel_m:,.1f} m. Give the flight's own surface model, or move this one away."
+            )
+    if sources:
+        _check_size(Orthophoto(tuple(sources)))
+    return sources
+
+
 def _check_resolution(source: Source) -> None:
     resolution_m, slack = source.placement.resolution_m, 1 + limits.RESOLUTION_SLACK
     accepted = f"{limits.FINEST_M:g} to {limits.COARSEST_M:g} m a pixel"
@@ -83,6 +98,11 @@ def _check_size(orthophoto: Orthophoto) -> None:
         raise InputError(
             f"{orthophoto.name} spans more than the limit of {limits.SURVEY_SPAN_KM} km. "
             "Check that its files belong to one site and have the right CRS."
+        )
+    west, _, east, _ = orthophoto.outline.bounds
+    if east - west > 180:
+        raise InputError(
+            f"{orthophoto.name} crosses longitude 180°. Split it there into two sites."
         )
     km2 = np.prod(sides_m, axis=1).sum() / 1e6
     pixels = sum(p.width * p.height for p in placements)

@@ -4,6 +4,7 @@ FINEST_M = 0.01
 COARSEST_M = 1.0
 RESOLUTION_SLACK = 0.05
 """The share by which a pixel may miss the range, since projections stretch a nominal 1 m."""
+COARSEST_HEIGHTS_M = 2.5
 NARROWEST_M = 50.0
 
 SURVEY_PIXELS = 50_000_000_000

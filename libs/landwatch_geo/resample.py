@@ -7,10 +7,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from landwatch_geo.decode import FULL
 from landwatch_geo.placement import apply
 from landwatch_geo.raster import Raster
-from landwatch_geo.reduced import Reduced
+from landwatch_geo.reduced import FULL, Reduced
 from landwatch_geo.window import Window
 
 TOLERANCE_PX = 0.02
@@ -54,7 +53,7 @@ def _warp(reduced: Reduced, window: Window) -> Iterator[Raster]:
         for half in _halves(window):
             yield from _warp(reduced, half)
         return
-    pixels = reduced.pixels[needed.within(reduced.window)]
+    pixels = reduced.read(needed)
     whole = np.round(fit)
     if np.abs(design @ whole - sources).max() < TOLERANCE_PX:
         fit, method = whole, cv2.INTER_NEAREST

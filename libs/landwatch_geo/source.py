@@ -6,13 +6,14 @@ from pathlib import Path
 import numpy as np
 from pyproj import CRS
 from rasterio import DatasetReader
-from rasterio.enums import ColorInterp, MaskFlags
+from rasterio.enums import ColorInterp
 
 from landwatch_contracts.errors import InputError
 from landwatch_geo.georeference import place
 from landwatch_geo.options import ImageryOptions
 from landwatch_geo.placement import Placement
-from landwatch_geo.raster_file import check_safe, open_raster
+from landwatch_geo.raster_file import open_raster
+from landwatch_geo.window import Window
 
 COLOURS = ("red", "green", "blue")
 FOOT_M = 0.3048
@@ -26,17 +27,27 @@ class Source:
     """Red, green and blue, or the one band of a palette or of heights, counted from 1."""
     dtype: str
     alpha: int | None
-    masked: bool
-    """Whether it has a mask of its own, inside or in a `.msk` file."""
+    mask: Path | None
+    """The `.msk` file beside it."""
     nodata: float | None
     lossy: bool
     metres: float | None = None
     """For a surface model, the metres in one unit of its values."""
+    overview: int | None = None
+    """The level to read in place of the full image. `placement` is then that level's."""
+
+    @property
+    def window(self) -> Window:
+        return Window(0, 0, self.placement.width, self.placement.height)
+
+    @property
+    def blurred_nodata(self) -> bool:
+        """Whether compression has smeared the no-data colour, so that it must be found by eye."""
+        return self.lossy and self.dtype == "uint8" and self.nodata in (0, 255)
 
 
 def open_source(path: Path, options: ImageryOptions, *, heights: bool = False) -> Source:
-    with open_raster(path) as dataset:
-        check_safe(path, dataset)
+    with open_raster(path, sidecars=True) as dataset:
         bands = _height_band(path, dataset) if heights else colour_bands(dataset)
         if not bands:
             raise InputError(
@@ -44,17 +55,18 @@ def open_source(path: Path, options: ImageryOptions, *, heights: bool = False) -
                 "orthophoto. A surface model goes with --dsm, or has 'dsm' in its name."
             )
         placement = place(path, dataset, options)
-        flags = dataset.mask_flag_enums[0]
-        compression = dataset.tags(ns="IMAGE_STRUCTURE").get("COMPRESSION", "")
+        structure = dataset.tags(ns="IMAGE_STRUCTURE")
+        codec = structure.get("COMPRESSION", "") + dataset.driver
+        lossless = structure.get("COMPRESSION_REVERSIBILITY", "").startswith("LOSSLESS")
         return Source(
             path,
             placement,
             bands,
             dtype=dataset.dtypes[0],
             alpha=_alpha_band(dataset),
-            masked=flags == [MaskFlags.per_dataset] and "NODATA_VALUES" not in dataset.tags(),
+            mask=_mask_file(path, dataset),
             nodata=dataset.nodata,
-            lossy=any(name in compression + dataset.driver for name in ("JP", "WEBP", "JXL")),
+            lossy=not lossless and any(name in codec for name in ("JP", "WEBP", "JXL")),
             metres=_height_unit_m(dataset, placement.crs) if heights else None,
         )
 
@@ -67,7 +79,7 @@ def colour_bands(dataset: DatasetReader) -> tuple[int, ...]:
     for names in ([(name or "").strip().lower() for name in dataset.descriptions], tags):
         if all(colour in names for colour in COLOURS):
             return tuple(names.index(colour) + 1 for colour in COLOURS)
-    plain = len(tags) >= 3 and "alpha" not in tags[:3] and "complex" not in dataset.dtypes[0]
+    plain = len(tags) >= 3 and "alpha" not in tags[:3]
     return (1, 2, 3) if plain else ()
 
 
@@ -78,6 +90,16 @@ def _alpha_band(dataset: DatasetReader) -> int | None:
     ):
         if (tag == ColorInterp.alpha and not name) or (name or "").lower() in ("alpha", "mask"):
             return int(band)
+    return None
+
+
+def _mask_file(path: Path, dataset: DatasetReader) -> Path | None:
+    for mask in (path.with_name(path.name + end) for end in (".msk", ".MSK")):
+        if mask.is_file():
+            with open_raster(mask) as opened:
+                if opened.shape != dataset.shape:
+                    raise InputError(f"{mask.name} is not the size of {path.name}. Remove it.")
+            return mask
     return None
 
 

@@ -1,34 +1,49 @@
 """Any orthophoto or surface model as blocks of a grid."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import shapely
 
 from landwatch_contracts.errors import InputError
+from landwatch_geo.borders import clear_borders
 from landwatch_geo.cores import map_on_cores
-from landwatch_geo.depth import find_white
 from landwatch_geo.grid import Block, Grid
-from landwatch_geo.imagery import Orthophoto
+from landwatch_geo.imagery import Orthophoto, open_surface_model
 from landwatch_geo.options import ImageryOptions
+from landwatch_geo.overviews import coarsest_faithful
 from landwatch_geo.raster import Raster
+from landwatch_geo.reduce import reduce_files
 from landwatch_geo.reduced import Reduced
 from landwatch_geo.resample import resample
-from landwatch_geo.source import Source, open_source
+from landwatch_geo.source import Source
+from landwatch_geo.thumbnail import Thumbnail
 from landwatch_geo.window import Window
 
 MEMORY_BYTES = 300 << 20
 """Reduced files beyond this much go to the temporary folder."""
+GREY_LEVELS = 1
+LEAST_DETAIL_LEVELS = 8
+"""A picture that is flat as well as grey is merely poor, and is flagged."""
 
 
 def standardise(orthophoto: Orthophoto, grid: Grid) -> Iterator[tuple[Block, Raster]]:
-    """Images in reading order, with no halo, cropped to the data. Empty blocks are left out."""
+    """Images in reading order, with no halo, cropped to the data. Empty blocks are left out.
+
+    Raises `InputError` for what only the pixels show: a file that is cut short, grey or blank.
+    """
+    sources = [coarsest_faithful(source, grid.resolution_m) for source in orthophoto.sources]
     empty = True
-    for block, raster in _blocks(orthophoto.sources, grid):
-        empty = False
-        yield block, raster
+    with _reduced(sources, grid) as files:
+        _inspect(orthophoto, files)
+        for block, raster in _blocks(files, grid):
+            empty = False
+            yield block, raster
     if empty:
         raise InputError(f"{orthophoto.name} is blank: no pixel has data. Export it again.")
 
@@ -37,33 +52,49 @@ def standardise_heights(
     dsms: Sequence[Path], options: ImageryOptions, grid: Grid
 ) -> Iterator[tuple[Block, Raster]]:
     """The same for surface models, in metres."""
-    return _blocks([open_source(path, options, heights=True) for path in dsms], grid)
+    with _reduced(open_surface_model(dsms, options), grid) as files:
+        yield from _blocks(files, grid)
 
 
-def _blocks(sources: Sequence[Source], grid: Grid) -> Iterator[tuple[Block, Raster]]:
-    white = find_white(sources)
+@contextmanager
+def _reduced(sources: Sequence[Source], grid: Grid) -> Iterator[list[Reduced]]:
     files = [Reduced(source, grid) for source in sources]
     with TemporaryDirectory(prefix="landwatch-") as scratch:
-        spill = sum(file.nbytes for file in files) > MEMORY_BYTES
-        for number, file in enumerate(files):
-            file.allocate(Path(scratch, str(number)) if spill else None)
-        list(map_on_cores(lambda file: file.fill(white), files))
-        parts = _parts(files, grid)
-        blocks = sorted(parts, key=lambda block: (block.row, block.column))
-        rasters = map_on_cores(lambda block: resample(parts[block], grid.window_of(block)), blocks)
-        for block, raster in zip(blocks, rasters, strict=True):
-            if raster:
-                yield block, raster
+        if sum(file.nbytes for file in files) > MEMORY_BYTES:
+            for number, file in enumerate(files):
+                file.spill = Path(scratch, str(number))
+                with file.spill.open("wb") as stream:
+                    stream.truncate(file.nbytes)
+        reduce_files(files)
+        yield [file for file in files if file.filled]
 
 
-def _parts(files: Sequence[Reduced], grid: Grid) -> dict[Block, list[tuple[Reduced, Window]]]:
-    """For each block, the files that reach it and the window that each may cover."""
-    parts = defaultdict(list)
+def _inspect(orthophoto: Orthophoto, files: Sequence[Reduced]) -> None:
+    if not files:
+        return
+    survey_px = sum(math.prod(file.window.shape) for file in files)
+    thumbnails = [Thumbnail(file, survey_px) for file in files]
+    sample = np.concatenate([t.colours[::2, ::2][t.seen[::2, ::2]] for t in thumbnails])
+    red, green, blue, _ = sample.T.astype(np.int16)
+    grey = (np.abs(red - green) <= GREY_LEVELS).all() and (
+        np.abs(blue - green) <= GREY_LEVELS
+    ).all()
+    if grey and len(green) and green.std() > LEAST_DETAIL_LEVELS:
+        raise InputError(
+            f"{orthophoto.name} has no colour: its three bands are the same grey. "
+            "Give the RGB orthophoto."
+        )
+    clear_borders(thumbnails)
+
+
+def _blocks(files: Sequence[Reduced], grid: Grid) -> Iterator[tuple[Block, Raster]]:
+    parts: dict[Block, list[tuple[Reduced, Window]]] = defaultdict(list)
     for file in files:
-        if file.filled:
-            data = shapely.union_all([shapely.box(*part.grown(2)) for part in file.filled])
-            ground = shapely.transform(data.segmentize(1000), file.to_ground)
-            for block in grid.blocks_under(ground):
-                if part := grid.window_of(block).overlap(grid.window_around(ground)):
-                    parts[block].append((file, part))
-    return parts
+        data = shapely.union_all([shapely.box(*part.grown(2)) for part in file.filled])
+        ground = shapely.transform(data.segmentize(1000), file.to_ground)
+        for block in grid.blocks_under(ground):
+            if part := grid.window_of(block).overlap(grid.window_around(ground)):
+                parts[block].append((file, part))
+    blocks = sorted(parts, key=lambda block: (block.row, block.column))
+    rasters = map_on_cores(lambda block: resample(parts[block], grid.window_of(block)), blocks)
+    return ((block, raster) for block, raster in zip(blocks, rasters, strict=True) if raster)

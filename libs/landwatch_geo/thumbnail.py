@@ -1,0 +1,50 @@
+"""A sparse sample of a reduced file, for what can only be judged on the whole of it."""
+
+import math
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from landwatch_geo.reduced import FULL, Reduced
+from landwatch_geo.window import Window
+
+CELL_M = 1.2
+MOST_CELLS = 16_000_000
+"""In a whole survey. Larger ones have larger cells."""
+
+
+class Thumbnail:
+    """One pixel from each cell. The first and last rows and columns are the file's own."""
+
+    def __init__(self, file: Reduced, survey_px: int) -> None:
+        self.file = file
+        pixel_m = file.grid.resolution_m / file.ratio
+        self.step_px = max(round(CELL_M / pixel_m), math.ceil(math.sqrt(survey_px / MOST_CELLS)))
+        self.cell_m = self.step_px * pixel_m
+        self._rows, self._columns = (
+            np.append(np.arange(0, size - 1, self.step_px), size - 1) for size in file.window.shape
+        )
+        words = np.zeros((len(self._rows), len(self._columns)), "<u4")
+        for part in file.filled:
+            rows = slice(*np.searchsorted(self._rows, (part.top, part.bottom)))
+            columns = slice(*np.searchsorted(self._columns, (part.left, part.right)))
+            pixels = file.read(part).view("<u4")[..., 0]
+            words[rows, columns] = pixels[self._rows[rows] - part.top][
+                :, self._columns[columns] - part.left
+            ]
+        weighted = words.view(np.uint8).reshape(*words.shape, 4)
+        weight = cv2.extractChannel(weighted, 3)
+        self.seen = weight > 0
+        self.colours = cv2.divide(weighted, cv2.cvtColor(weight, cv2.COLOR_GRAY2RGBA), scale=FULL)
+
+    def enlarge(self, cells: NDArray[Any], window: Window) -> NDArray[Any]:
+        """For each reduced pixel in a window, the value of its nearest cell."""
+        rows, columns = (
+            np.minimum((np.arange(start, stop) + self.step_px // 2) // self.step_px, size - 1)
+            for start, stop, size in zip(window[1::-1], window[:1:-1], cells.shape, strict=True)
+        )
+        return cells[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1][rows - rows[0]][
+            :, columns - columns[0]
+        ]
