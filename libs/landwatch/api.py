@@ -85,11 +85,11 @@ def run(
         loaded = load_model(None if model is None else Path(model))
         settled = read_thresholds({**loaded.card.thresholds, **(thresholds or {})})
         results = Pipeline(loaded, settled, Path(scratch), on_progress).run(site, surveys, layers)
+        results = clip_results(results)
         if out is not None:
             on_progress("Writing the report", 0, 1)
             write_outputs(results, Path(out), polygons=polygons)
             on_progress("Writing the report", 1, 1)
-        results = clip_results(results)
 
     notes = [layer.description for layer in layers.values()]
     for source, survey in zip(surveys, results.surveys, strict=True):

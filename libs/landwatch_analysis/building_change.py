@@ -25,8 +25,6 @@ SIGHTINGS = 3
 """How many earlier surveys of a place a building is followed back through while it stands."""
 WHOLLY_NEW_SHARE = 0.25
 """A footprint with less than this on earlier roofs is a building of its own, and no extension."""
-HIDDEN_SHARE = 0.6
-"""A roof may still stand under this much tree."""
 
 
 def find_construction(
@@ -76,7 +74,7 @@ def find_demolitions(
         standing = np.r_[survey.footprints.geometry.to_numpy(), [c.geometry for c in found]]
         for ground in outlines[covered_share(outlines, standing) < WHOLLY_NEW_SHARE]:
             confidence = _stands_only_in(ground, before, survey, thresholds)
-            if confidence and (now := look_at(ground, survey)) and now.trees < HIDDEN_SHARE:
+            if confidence and (now := look_at(ground, survey)) and not now.under_trees:
                 kind = Kind.DEMOLISHED_BUILDING
                 found.append(Change(kind, ground, confidence, before.id, survey.id))
         later.append(before)
@@ -116,15 +114,13 @@ def _stands_only_in(
     ground: BaseGeometry, built: MappedSurvey, unbuilt: MappedSurvey, thresholds: Thresholds
 ) -> float | None:
     """The confidence that a building stands on the ground in one survey and not in the other."""
-    without = look_at(ground, unbuilt)
-    if without is None or without.building > thresholds.unbuilt_probability:
+    without, roof = look_at(ground, unbuilt), look_at(ground, built)
+    if without is None or roof is None or without.building > thresholds.unbuilt_probability:
         return None
-    roof = look_at(ground, built)
-    if roof is None or roof.building < thresholds.change_confidence:
-        return None
-    if likeness(ground, built, unbuilt) >= thresholds.same_likeness:
-        return None
-    return round(roof.building * (1 - without.building), 3)
+    confidence = roof.building * (1 - without.building)
+    if confidence >= thresholds.change_confidence:
+        confidence *= 1 - likeness(ground, built, unbuilt)
+    return round(confidence, 3) if confidence >= thresholds.change_confidence else None
 
 
 def _stood_before(

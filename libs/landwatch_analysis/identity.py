@@ -19,7 +19,7 @@ FAMILIES = {
     Kind.UNREGISTERED_BUILDING: Kind.NEW_BUILDING,
     Kind.MISSING_BUILDING: Kind.DEMOLISHED_BUILDING,
 }
-"""Kinds that are the same thing better known: an earlier survey shows an unregistered roof is new."""
+"""Kinds of one thing, better known: an earlier survey can show an unregistered roof to be new."""
 
 
 def first_ids(site: str, findings: GeoDataFrame) -> list[str]:
@@ -36,7 +36,9 @@ def carry_ids(fresh: GeoDataFrame, stored: GeoDataFrame) -> GeoDataFrame:
     new, old = fresh.geometry.to_numpy(), stored.geometry.to_numpy()
     stored_ids = stored["id"].tolist()
     # A register of points has findings with no area, which overlap nothing.
-    new, old = (np.where(shapely.area(s) > 0, s, shapely.buffer(s, 1, 1)) for s in (new, old))
+    new, old = (
+        np.where(shapely.area(s) > 0, s, shapely.buffer(s, 1, quad_segs=1)) for s in (new, old)
+    )
     pairs = Overlaps.of(new, old)
     new_m2, old_m2 = shapely.area(new)[pairs.these], shapely.area(old)[pairs.those]
     new_family, old_family = (

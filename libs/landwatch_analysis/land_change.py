@@ -81,7 +81,7 @@ def judge_land(
         sample = ground.intersection(point.buffer(LARGEST_LOOK_M / 2, cap_style="square"))
         before = next((e for e in reversed(earlier) if e.coverage.intersects(point)), None)
         if before and (confidence := _confidence(kind, sample, before, survey, thresholds)):
-            outline = ground.simplify(2 * thresholds.outline_tolerance_m)
+            outline = ground.simplify(thresholds.outline_tolerance_m)
             yield Change(kind, outline, confidence, before.id, survey.id)
 
 

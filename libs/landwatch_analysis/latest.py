@@ -27,7 +27,7 @@ def latest_survey(places: Shapes, surveys: Sequence[MappedSurvey]) -> NDArray[np
 
 
 def standing_footprints(surveys: Sequence[MappedSurvey]) -> GeoDataFrame:
-    """The footprints of the last survey, and of earlier ones where it did not fly, with `survey`."""
+    """The last survey's footprints, and earlier ones where it did not fly, with their `survey`."""
     frames = []
     later = shapely.Polygon()
     for survey in reversed(surveys):

@@ -1,5 +1,6 @@
-"""Checks the register against the roofs, in both directions. The register itself is never altered."""
+"""Checks the register against the roofs, in both directions, without ever altering it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from landwatch_analysis.changes import Change
 from landwatch_analysis.latest import latest_survey, standing_footprints
-from landwatch_analysis.look import look_at
+from landwatch_analysis.look import Look, look_at
 from landwatch_analysis.register_match import match_entries
 from landwatch_analysis.register_offset import estimate_offset
 from landwatch_analysis.results import RegisterAudit
@@ -20,8 +21,7 @@ from landwatch_analysis.survey import MappedSurvey
 from landwatch_analysis.thresholds import Thresholds
 from landwatch_contracts.enums import EntryResult, Kind
 
-HIDDEN_SHARE = 0.6
-"""An entry with this much under trees cannot be seen from the air."""
+WELL_SEEN_M2 = 40.0
 ABSENT_SHARE = 0.2
 """An entry with less than this under roof has no building, if its ground is clearly unbuilt."""
 MISMATCH_SHARE = 0.4
@@ -90,14 +90,20 @@ def _judge(
     if not (whole := look_at(entry if entry.area else entry.buffer(POINT_RADIUS_M), survey)):
         return EntryResult.NOT_SEEN, 0.0
     if roofed_share < ABSENT_SHARE:
-        absent = whole.building < thresholds.unbuilt_probability and whole.trees < HIDDEN_SHARE
-        return EntryResult.MISSING if absent else EntryResult.NOT_SEEN, round(1 - whole.building, 3)
+        if _is_open(whole, entry.area or math.inf, thresholds):
+            return EntryResult.MISSING, round(1 - whole.building, 3)
+        return EntryResult.NOT_SEEN, 0.0
     least_m2 = max(thresholds.least_change_m2, MISMATCH_SHARE * entry.area)
     for part in wide_parts(np.array([bare]), thresholds.least_width_m, least_m2)[0]:
-        look = look_at(part, survey)
-        if look and look.building < thresholds.unbuilt_probability and look.trees < HIDDEN_SHARE:
+        if (look := look_at(part, survey)) and _is_open(look, part.area, thresholds):
             return EntryResult.MISMATCHED, round(1 - look.building, 3)
     return EntryResult.CONFIRMED, 0.0
+
+
+def _is_open(look: Look, area_m2: float, thresholds: Thresholds) -> bool:
+    """The model misses sheds far more often than houses, so small ground must be clearer still."""
+    size = min(1.0, area_m2 / WELL_SEEN_M2) ** 2
+    return not look.under_trees and look.building < thresholds.missing_probability * size
 
 
 def _unregistered(
@@ -121,7 +127,7 @@ def _unregistered(
         parts, footprints["survey"].to_numpy()[open_roofs[source]], strict=True
     ):
         look = look_at(part, by_id[survey])
-        if look and look.building >= thresholds.change_confidence:
+        if look and look.building >= thresholds.unregistered_probability:
             found.append(
                 Change(Kind.UNREGISTERED_BUILDING, part, round(look.building, 3), None, survey)
             )

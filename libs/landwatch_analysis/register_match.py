@@ -26,7 +26,7 @@ class Matching:
 
 
 def match_entries(entries: Shapes, footprints: Shapes, thresholds: Thresholds) -> Matching:
-    """By IoU one to one, by IoU many to many, and by containment. A point matches a roof over it."""
+    """By IoU one to one and many to many, and by containment. A point matches a roof over it."""
     count = len(entries)
     entry_m2, roof_m2 = shapely.area(entries), shapely.area(footprints)
     pairs = Overlaps.of(entries, footprints)

@@ -29,7 +29,7 @@ def read_window(blocks: Blocks, grid: Grid, window: Window) -> Raster | None:
 
 
 class BlockFolder(MutableMapping[Block, Raster]):
-    """Blocks in a scratch folder, uncompressed, so that a window costs only the pages it touches."""
+    """Blocks in a scratch folder, uncompressed, so that a window costs only its own pages."""
 
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,92 @@
+"""Plants errors in real registers, and scores the audit from the files that `landwatch run` writes.
+
+usage: python -m benchmarks.register_errors SURVEY... [--model DIR] [--set NAME=VALUE]...
+
+A SURVEY is a folder with `ortho.tif` and `register.geojson`. Each of five seeds removes a quarter
+of the entries, adds a ghost for every ten away from the buildings, and moves the register 1.5 m.
+Errors count from 20 m².
+"""
+
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import click
+import geopandas
+import numpy as np
+import shapely
+from shapely.affinity import translate
+
+import landwatch
+
+SEEDS = range(5)
+OFFSET_M = 1.5
+LEAST_ERROR_M2 = 20
+MATCH_SHARE = 0.3
+
+
+def plant(true: geopandas.GeoSeries, seed: int) -> tuple[geopandas.GeoSeries, list, list]:
+    """The spoilt register, the buildings taken out of it, and the ghosts put into it."""
+    random = np.random.default_rng(seed)
+    removed = random.permutation(len(true)) < len(true) // 4
+    ground, taken, ghosts = shapely.box(*true.total_bounds), true.union_all().buffer(3), []
+    while len(ghosts) < len(true) // 10:
+        shape = true.iloc[random.integers(len(true))]
+        place = random.uniform(true.total_bounds[:2], true.total_bounds[2:])
+        ghost = translate(shape, *(place - shape.centroid.coords[0]))
+        if ghost.area >= LEAST_ERROR_M2 and ground.contains(ghost) and not taken.intersects(ghost):
+            ghosts.append(ghost)
+            taken |= ghost.buffer(3)
+    angle = random.uniform(0, 2 * np.pi)
+    spoilt = geopandas.GeoSeries([*true[~removed], *ghosts], crs=true.crs)
+    spoilt = spoilt.translate(OFFSET_M * np.cos(angle), OFFSET_M * np.sin(angle))
+    return spoilt, list(true[removed]), ghosts
+
+
+def count(findings: geopandas.GeoDataFrame, removed: list, ghosts: list) -> Counter[str]:
+    total: Counter[str] = Counter()
+    true = np.zeros(len(findings), bool)
+    for kind, planted in ("unregistered_building", removed), ("missing_building", ghosts):
+        for shape in planted:
+            shared = findings.intersection(shape).area * (findings["kind"] == kind)
+            true |= shared >= MATCH_SHARE * np.minimum(findings.area, shape.area)
+            if shape.area >= LEAST_ERROR_M2:
+                caught = int(shared.sum() >= MATCH_SHARE * shape.area)
+                total.update({"planted": 1, "caught": caught, f"uncaught {kind}": 1 - caught})
+    total.update(false=int((~true).sum()))
+    total.update(f"false {kind}" for kind in findings["kind"][~true])
+    return total
+
+
+def describe(total: Counter[str]) -> str:
+    details = ", ".join(f"{n} {what}" for what, n in sorted(total.items()) if " " in what)
+    return (
+        f"{total['caught'] / total['planted']:.1%} of {total['planted']} planted errors caught; "
+        f"false findings {total['false'] / total['entries']:.1%} of the entries ({details})"
+    )
+
+
+@click.command(help=__doc__)
+@click.argument("surveys", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--model", type=Path)
+@click.option("--set", "settings", multiple=True)
+def main(surveys: tuple[Path, ...], model: Path | None, settings: tuple[str, ...]) -> None:
+    thresholds = {name: float(value) for name, value in (s.split("=") for s in settings)}
+    for survey in surveys:
+        true = geopandas.read_file(survey / "register.geojson").geometry
+        true = true.to_crs(true.estimate_utm_crs()).make_valid(method="structure")
+        total: Counter[str] = Counter()
+        for seed in SEEDS:
+            spoilt, removed, ghosts = plant(true, seed)
+            with tempfile.TemporaryDirectory() as scratch:
+                register, out = Path(scratch, "register.gpkg"), Path(scratch, "out")
+                spoilt.to_file(register)
+                image = survey / "ortho.tif"
+                landwatch.run(image, out, register=register, model=model, thresholds=thresholds)
+                findings = geopandas.read_file(out / "findings.geojson").to_crs(true.crs)
+            total.update(count(findings, removed, ghosts), entries=len(spoilt))
+        print(f"{survey.name}: {describe(total)}")
+
+
+if __name__ == "__main__":
+    main()
