@@ -1,6 +1,7 @@
 """The `landwatch` command: finds the commands, and turns errors into messages."""
 
 import importlib
+import os
 import pkgutil
 from typing import Any
 
@@ -35,3 +36,5 @@ class Commands(click.Group):
 @click.version_option(package_name="landwatch")
 def main() -> None:
     """Find new buildings and lost farmland in drone orthophotos."""
+    # The stages give each core a block, and OpenBLAS's own threads would only spin beside them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -14,7 +14,10 @@ def regularise(outlines: Shapes, tolerance_m: float) -> Shapes:
     """Squares the polygons that are square, and only simplifies the rest."""
     if not len(outlines):
         return outlines
-    result = shapely.simplify(outlines, tolerance_m / 2)
+    # Preserving topology is several times slower, and few outlines need it.
+    result = shapely.simplify(outlines, tolerance_m / 2, preserve_topology=False)
+    torn = shapely.is_empty(result) | (shapely.get_num_geometries(result) > 1)
+    result[torn] = shapely.simplify(outlines[torn], tolerance_m / 2)
     todo = np.arange(len(outlines))
     for scale in (1.5, 0.75):
         squared = _square(outlines[todo], scale * tolerance_m)
@@ -76,7 +79,7 @@ def _sides(
     rings: Shapes, tolerance_m: float, starts: NDArray[np.complex128], ring: NDArray[np.intp]
 ) -> NDArray[np.intp]:
     """Numbers each step by the side of the simplified ring that it belongs to."""
-    corners, corner_ring = _points(shapely.simplify(rings, tolerance_m))
+    corners, corner_ring = _points(shapely.simplify(rings, tolerance_m, preserve_topology=False))
     # Moving each ring far from the others lets one look-up serve them all.
     is_corner = np.isin(
         np.round(starts + 1e8j * ring, 2), np.round(corners + 1e8j * corner_ring, 2)

@@ -1,5 +1,6 @@
 """A survey's rasters kept block by block, so that no stage needs a whole one in memory."""
 
+import mmap
 from collections.abc import Iterator, Mapping, MutableMapping
 from pathlib import Path
 
@@ -38,8 +39,9 @@ class BlockFolder(MutableMapping[Block, Raster]):
 
     def __getitem__(self, block: Block) -> Raster:
         window, shape, dtype = self._stored[block]
-        mapped = np.memmap(self._folder / str(block), dtype, "r", shape=shape)
-        return Raster(np.asarray(mapped), window)
+        with (self._folder / str(block)).open("rb", buffering=0) as file:
+            mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        return Raster(np.ndarray(shape, dtype, mapped), window)
 
     def __setitem__(self, block: Block, raster: Raster) -> None:
         path = self._folder / str(block)
