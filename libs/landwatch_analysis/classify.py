@@ -1,33 +1,50 @@
-"""The classify stage: outline one block's footprints."""
+"""The classify stage: outline one block's footprints, and verify each."""
 
 import numpy as np
 import shapely
 from geopandas import GeoDataFrame
+from numpy.typing import NDArray
 
 from landwatch_analysis.footprints import finish_footprints, footprint_frame
 from landwatch_analysis.roofs import label_roofs
+from landwatch_analysis.shapes import Shapes
 from landwatch_analysis.thresholds import Thresholds
-from landwatch_analysis.tracing import trace
+from landwatch_analysis.tracing import in_pixels, trace
 from landwatch_contracts.cover import BUILDING
 from landwatch_geo.grid import Block, Grid
 from landwatch_geo.raster import Raster
 from landwatch_models.model import Model
+from landwatch_models.verifier import Verify, candidate_crop
 
 
 def classify_block(
     image: Raster, cover: Raster, block: Block, grid: Grid, model: Model, thresholds: Thresholds
 ) -> GeoDataFrame:
-    """The block's footprints. Those that reach its side are `cut`, and left raw for joining."""
+    """The block's candidates. Those that reach its side are `cut`, and left raw for joining."""
     labels = label_roofs(cover.pixels, grid.pixel_m2, thresholds)
-    outlines, label = trace(labels, cover.window, grid)
+    traced, label = trace(labels, cover.window, grid)
     roof = labels > 0
-    summed = np.bincount(labels[roof], cover.pixels[..., BUILDING][roof] / 255)
-    confidence = summed[label] / np.bincount(labels[roof])[label]
+    roof_labels = labels[roof].astype(np.intp)
+    summed = np.bincount(roof_labels, cover.pixels[..., BUILDING][roof])
+    confidence = summed[label] / np.bincount(roof_labels)[label] / 255
     square = shapely.buffer(grid.outline(grid.window_of(block)), -grid.resolution_m / 2)
-    cut = ~shapely.contains(square, outlines)
-    whole, index = finish_footprints(outlines[~cut], thresholds)
-    frame = footprint_frame(
-        np.r_[whole, outlines[cut]], np.r_[confidence[~cut][index], confidence[cut]], grid
-    )
+    cut = ~shapely.contains(square, traced)
+    whole, kept = finish_footprints(traced[~cut], thresholds)
+    outlines = np.r_[whole, traced[cut]]
+    confidence = np.r_[confidence[~cut][kept], confidence[cut]]
+    if (verify := getattr(model, "verifier", None)) and len(outlines):
+        confidence = _verified(confidence, outlines, image, grid, verify)
+    frame = footprint_frame(outlines, confidence, grid)
     frame["cut"] = np.arange(len(frame)) >= len(whole)
     return frame
+
+
+def _verified(
+    confidence: NDArray[np.float64], outlines: Shapes, image: Raster, grid: Grid, verify: Verify
+) -> NDArray[np.float64]:
+    """The two networks have an equal say: their odds are averaged."""
+    rings = in_pixels(shapely.get_exterior_ring(outlines), image.window, grid)
+    verdicts = verify(np.stack([candidate_crop(image.pixels, ring) for ring in rings]))
+    both = np.clip([confidence, verdicts], 0.01, 0.99)
+    odds = np.sqrt((both / (1 - both)).prod(axis=0))
+    return np.asarray(odds / (1 + odds))

@@ -14,7 +14,10 @@ from landwatch_geo.grid import Grid
 
 
 def join_blocks(pieces: Sequence[GeoDataFrame], grid: Grid, thresholds: Thresholds) -> GeoDataFrame:
-    """A survey's footprints from north to south, whatever the order of `pieces`."""
+    """A survey's footprints from north to south, whatever the order of `pieces`.
+
+    Candidates are believed or dropped only here, so that the parts of a cut roof share one fate.
+    """
     outlines, confidence, cut = (
         np.concatenate([np.empty(0, dtype), *(piece[column].to_numpy(dtype) for piece in pieces)])
         for column, dtype in (("geometry", object), ("confidence", float), ("cut", bool))
@@ -31,6 +34,7 @@ def join_blocks(pieces: Sequence[GeoDataFrame], grid: Grid, thresholds: Threshol
     confidence = np.r_[confidence[~cut], mean[source[kept]]]
     west, _, _, north = shapely.bounds(outlines).T
     order = np.lexsort((west, -north))
+    order = order[confidence[order] >= thresholds.least_confidence]
     return footprint_frame(outlines[order], confidence[order], grid)
 
 

@@ -18,6 +18,8 @@ class Thresholds(BaseModel, frozen=True, extra="forbid", use_attribute_docstring
     least_core_m2: float = Field(6.0, ge=0)
     """A roof is parted from its neighbour only if this much of it lies inside its edges."""
     least_footprint_m2: float = Field(6.0, ge=0)
+    least_confidence: float = Field(0.45, ge=0, lt=1)
+    """A candidate that the segmenter and the classifier together believe less is no footprint."""
     outline_tolerance_m: float = Field(0.6, gt=0)
     """Outlines drop detail finer than this."""
 

@@ -29,14 +29,17 @@ def trace(labels: NDArray[np.int32], window: Window, grid: Grid) -> tuple[Shapes
     return polygons, np.array([label for _, label in found], np.intp)
 
 
+def in_pixels(rings: Shapes, window: Window, grid: Grid) -> list[NDArray[np.float64]]:
+    """Each ring's corners as columns and rows, from the window's own corner."""
+    corners = shapely.get_coordinates(rings) / (grid.resolution_m, -grid.resolution_m) - window[:2]
+    return np.split(corners, np.cumsum(shapely.get_num_coordinates(rings)))[:-1]
+
+
 def mask_of(geometry: BaseGeometry, window: Window, grid: Grid) -> NDArray[np.bool_]:
     """The pixels of a window that a polygon covers."""
     fraction_bits = 4
-    rings = [
-        (shapely.get_coordinates(ring) / (grid.resolution_m, -grid.resolution_m) - window[:2] - 0.5)
-        for ring in shapely.get_rings(shapely.get_parts(geometry))
-    ]
+    rings = in_pixels(shapely.get_rings(shapely.get_parts(geometry)), window, grid)
     mask = np.zeros(window.shape, np.uint8)
-    fixed = [np.rint(ring * 2**fraction_bits).astype(np.int32) for ring in rings]
+    fixed = [np.rint((ring - 0.5) * 2**fraction_bits).astype(np.int32) for ring in rings]
     cv2.fillPoly(mask, fixed, (1,), shift=fraction_bits)
     return mask.view(bool)
