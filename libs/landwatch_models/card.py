@@ -15,6 +15,8 @@ CARD_FILE = "card.json"
 ONNX_FILE = "network.onnx"
 WEIGHTS_FILE = "network.safetensors"
 FORMAT = 1
+NO_GROUND = "MULTIPOLYGON EMPTY"
+SAM_WINDOW_PX = 448
 CLASSES = tuple(cover.name.lower() for cover in LandCover)
 
 Architecture = Literal[
@@ -40,21 +42,26 @@ class ModelCard(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     format: int = FORMAT
-    id: str = Field("", exclude=True)
+    id: str = Field(default="", exclude=True)
     """A hash of the folder's content, so two models with one id give the same results."""
     name: str
     architecture: Architecture
     classes: tuple[str, ...] = CLASSES
     resolution_m: float = Field(ge=0.01, le=2)
-    window_px: int | None = Field(None, ge=256, le=2048, multiple_of=32)
-    """The only size of input that the network takes, if it takes only one."""
     training: str = ""
     """How the weights were made."""
     data: tuple[Source, ...] = ()
+    ground_learnt: str = NO_GROUND
+    """The parts of surveys that it was trained on, as WKT in WGS 84. Scores there would flatter."""
     scores: dict[str, dict[str, float]] = {}
     """IoU by region and class, on ground that was not trained on."""
     thresholds: dict[str, float] = {}
     """Tuned values that replace the default thresholds."""
+
+    @property
+    def fixed_px(self) -> int | None:
+        """The only size of input that the network takes, if it takes only one."""
+        return SAM_WINDOW_PX if self.architecture.startswith("sam") else None
 
     @field_validator("classes")
     @classmethod

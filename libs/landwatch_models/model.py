@@ -15,6 +15,8 @@ STRIDE_PX = 32
 HALO_PX = 64
 WINDOW_PX = 1408
 """The most that the network sees at once, which bounds its memory: a block with its halo."""
+HEAVY_WINDOW_PX = 768
+"""The same for the larger networks, which then take a block in four parts."""
 NO_DATA_COLOUR = 124, 116, 104
 """What the network sees in place of no data, in training too. Standardised, it is zero."""
 
@@ -39,7 +41,8 @@ class Model:
         cover = np.zeros(rgba.shape, np.uint8)
         valid = np.ascontiguousarray(rgba[..., 3])
         left, top, width, height = cv2.boundingRect(valid)
-        size = self.card.window_px or WINDOW_PX
+        light = self.card.architecture == "light-unet"
+        size = self.card.fixed_px or (WINDOW_PX if light else HEAVY_WINDOW_PX)
         for (rows, kept_rows), (columns, kept_columns) in product(
             _spans(top, top + height, size), _spans(left, left + width, size)
         ):
@@ -52,7 +55,7 @@ class Model:
 
     def _filled(self, rgba: Pixels, valid: Pixels) -> Pixels:
         """The colours, at a size that the network takes."""
-        height, width = (self.card.window_px or side + -side % STRIDE_PX for side in valid.shape)
+        height, width = (self.card.fixed_px or side + -side % STRIDE_PX for side in valid.shape)
         rgb = np.empty((height, width, 3), np.uint8)
         rgb[:] = np.tile(np.uint8(NO_DATA_COLOUR), (width, 1))  # type: ignore[arg-type]
         inside = rgb[: valid.shape[0], : valid.shape[1]]

@@ -9,11 +9,23 @@ from torch import nn
 from landwatch_contracts.errors import InputError
 from landwatch_models.card import WEIGHTS_FILE, Architecture
 from landwatch_models.networks.light_unet import LightUNet
+from landwatch_models.networks.segnet import SegNet
 
 
 def build_network(architecture: Architecture, *, pretrained: bool = False) -> nn.Module:
     """With `pretrained`, the encoder's published weights are fetched from Hugging Face."""
-    return LightUNet(pretrained)
+    family, _, encoder = architecture.partition("-")
+    if family == "light":
+        return LightUNet(pretrained)
+    if family == "segnet":
+        return SegNet(pretrained)
+    if family == "sam":
+        from landwatch_models.networks.sam import Sam  # transformers takes seconds to import.
+
+        return Sam(architecture, pretrained)
+    from landwatch_models.networks import stock
+
+    return (stock.unet if family == "unet" else stock.deeplab)(encoder, pretrained)
 
 
 def load_network(folder: Path, architecture: Architecture) -> nn.Module:

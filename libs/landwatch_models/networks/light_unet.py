@@ -57,20 +57,27 @@ class LightUNet(nn.Module):
 
     def __init__(self, pretrained: bool = False) -> None:
         super().__init__()
-        self.encoder: Any = timm.create_model(
+        encoder: Any = timm.create_model(
             "mobilenetv3_large_100.ra_in1k",
             pretrained=pretrained,
             features_only=True,
             out_indices=(1, 2, 3, 4),
         )
         for stage, stride in (2, 8), (4, 16), (5, 32):
-            for block in self.encoder.blocks[stage]:
+            for block in encoder.blocks[stage]:
                 block.se = LocalExcite(block.se, stride)
-        channels = zip(self.encoder.feature_info.channels(), WIDTHS, strict=True)
+        self.encoder = encoder
+        channels = zip(encoder.feature_info.channels(), WIDTHS, strict=True)
         self.skips = nn.ModuleList(conv_norm_relu(wide, width, 1) for wide, width in channels)
         self.narrow = nn.ModuleList(conv_norm_relu(b, a, 1) for a, b in pairwise(WIDTHS))
         self.mix = nn.ModuleList(conv_norm_relu(width, width, 3) for width in WIDTHS[:-1])
         self.head = nn.Conv2d(WIDTHS[0], OUTPUTS * 4, 3, padding=1)
+
+    def first_layers(self) -> list[nn.Module]:
+        """Those that read half resolution: few weights, and a third of a training step's time."""
+        encoder, block = self.encoder, self.encoder.blocks[1][0]
+        stem = [encoder.conv_stem, encoder.bn1, encoder.blocks[0]]
+        return [*stem, block.conv_pw, block.bn1, block.conv_dw, block.bn2]
 
     def forward(self, image: Tensor) -> Tensor:
         features = self.encoder(image)
