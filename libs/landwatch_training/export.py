@@ -1,7 +1,7 @@
 """Writes a trained network as a model folder."""
 
 import copy
-import logging
+import tempfile
 import warnings
 from pathlib import Path
 
@@ -12,7 +12,6 @@ from safetensors.torch import save
 from torch import nn
 
 from landwatch_models.card import ONNX_FILE, WEIGHTS_FILE, ModelCard, write_card
-from landwatch_models.model import STRIDE_PX
 from landwatch_models.networks.served import Served
 
 
@@ -26,33 +25,29 @@ def write_model(network: nn.Module, card: ModelCard, folder: Path) -> None:
     }
     network.load_state_dict(weights)
     (folder / WEIGHTS_FILE).write_bytes(save(weights))
-    graph = _traced(Served(network).eval(), card.window_px)
+    graph = _traced(Served(network).eval(), card.fixed_px)
     _halve_weights(graph.graph)
     onnx.save(graph, folder / ONNX_FILE)
     write_card(card, folder)
 
 
-def _traced(served: Served, window_px: int | None) -> onnx.ModelProto:
-    example = torch.zeros(1, window_px or 256, window_px or 320, 3, dtype=torch.uint8)
-    sides = {axis: STRIDE_PX * torch.export.Dim(f"cells_{axis}") for axis in (1, 2)}
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    with warnings.catch_warnings(action="ignore"):
-        program = torch.onnx.export(
+def _traced(served: Served, fixed_px: int | None) -> onnx.ModelProto:
+    """By TorchScript's tracer: with sides that vary, `torch.export` takes ten times as long."""
+    example = torch.zeros(1, fixed_px or 64, fixed_px or 96, 3, dtype=torch.uint8)
+    free = {"rgb": {1: "rows", 2: "columns"}, "probabilities": {2: "out_rows", 3: "out_columns"}}
+    with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
+        path = Path(scratch, ONNX_FILE)
+        torch.onnx.export(
             served,
             (example,),
+            path,
             input_names=["rgb"],
             output_names=["probabilities"],
-            dynamic_shapes=None if window_px else [sides],
+            dynamic_axes=None if fixed_px else free,
             opset_version=18,
-            verbose=False,
+            dynamo=False,
         )
-    assert program
-    model: onnx.ModelProto = program.model_proto
-    graph = model.graph
-    for part in graph, *graph.node, *graph.initializer, *graph.input, *graph.output:
-        part.ClearField("metadata_props")  # Stack traces, with this machine's paths in them.
-    graph.ClearField("value_info")
-    return model
+        return onnx.load(path)
 
 
 def _halve_weights(graph: onnx.GraphProto) -> None:
