@@ -4,7 +4,7 @@ usage: python -m benchmarks.register_errors SURVEY... [--model DIR] [--set NAME=
 
 A SURVEY is a folder with `ortho.tif` and `register.geojson`. Each of five seeds removes a quarter
 of the entries, adds a ghost for every ten away from the buildings, and moves the register 1.5 m.
-Errors count from 20 m².
+Errors count from 20 m² inside the image.
 """
 
 import tempfile
@@ -14,6 +14,7 @@ from pathlib import Path
 import click
 import geopandas
 import numpy as np
+import rasterio
 import shapely
 from shapely.affinity import translate
 
@@ -25,11 +26,13 @@ LEAST_ERROR_M2 = 20
 MATCH_SHARE = 0.3
 
 
-def plant(true: geopandas.GeoSeries, seed: int) -> tuple[geopandas.GeoSeries, list, list]:
+def plant(
+    true: geopandas.GeoSeries, ground: shapely.Polygon, seed: int
+) -> tuple[geopandas.GeoSeries, list, list]:
     """The spoilt register, the buildings taken out of it, and the ghosts put into it."""
     random = np.random.default_rng(seed)
     removed = random.permutation(len(true)) < len(true) // 4
-    ground, taken, ghosts = shapely.box(*true.total_bounds), true.union_all().buffer(3), []
+    taken, ghosts = true.union_all().buffer(3), []
     while len(ghosts) < len(true) // 10:
         shape = true.iloc[random.integers(len(true))]
         place = random.uniform(true.total_bounds[:2], true.total_bounds[2:])
@@ -40,14 +43,14 @@ def plant(true: geopandas.GeoSeries, seed: int) -> tuple[geopandas.GeoSeries, li
     angle = random.uniform(0, 2 * np.pi)
     spoilt = geopandas.GeoSeries([*true[~removed], *ghosts], crs=true.crs)
     spoilt = spoilt.translate(OFFSET_M * np.cos(angle), OFFSET_M * np.sin(angle))
-    return spoilt, list(true[removed]), ghosts
+    return spoilt, list(true[removed].intersection(ground)), ghosts
 
 
 def count(findings: geopandas.GeoDataFrame, removed: list, ghosts: list) -> Counter[str]:
     total: Counter[str] = Counter()
     true = np.zeros(len(findings), bool)
     for kind, planted in ("unregistered_building", removed), ("missing_building", ghosts):
-        for shape in planted:
+        for shape in filter(None, planted):
             shared = findings.intersection(shape).area * (findings["kind"] == kind)
             true |= shared >= MATCH_SHARE * np.minimum(findings.area, shape.area)
             if shape.area >= LEAST_ERROR_M2:
@@ -75,13 +78,16 @@ def main(surveys: tuple[Path, ...], model: Path | None, settings: tuple[str, ...
     for survey in surveys:
         true = geopandas.read_file(survey / "register.geojson").geometry
         true = true.to_crs(true.estimate_utm_crs()).make_valid(method="structure")
+        with rasterio.open(image := survey / "ortho.tif") as file:
+            ground = geopandas.GeoSeries([shapely.box(*file.bounds)], crs=file.crs).to_crs(
+                true.crs
+            )[0]
         total: Counter[str] = Counter()
         for seed in SEEDS:
-            spoilt, removed, ghosts = plant(true, seed)
+            spoilt, removed, ghosts = plant(true, ground, seed)
             with tempfile.TemporaryDirectory() as scratch:
                 register, out = Path(scratch, "register.gpkg"), Path(scratch, "out")
                 spoilt.to_file(register)
-                image = survey / "ortho.tif"
                 landwatch.run(image, out, register=register, model=model, thresholds=thresholds)
                 findings = geopandas.read_file(out / "findings.geojson").to_crs(true.crs)
             total.update(count(findings, removed, ghosts), entries=len(spoilt))

@@ -19,6 +19,7 @@ from landwatch_analysis.results import RegisterAudit
 from landwatch_analysis.shapes import Overlaps, Shapes, subtract, wide_parts
 from landwatch_analysis.survey import MappedSurvey
 from landwatch_analysis.thresholds import Thresholds
+from landwatch_analysis.unregistered import find_unregistered
 from landwatch_contracts.enums import EntryResult, Kind
 
 WELL_SEEN_M2 = 40.0
@@ -57,7 +58,7 @@ def audit_register(
         )
         if results[i] in FINDINGS:
             changes.append(Change(FINDINGS[results[i]], entries[i], confidence, None, survey.id))
-    unregistered = _unregistered(footprints, entries, surveys, thresholds)
+    unregistered = find_unregistered(footprints, entries, surveys, thresholds)
 
     seen = [surveys[i] if i >= 0 else None for i in seen_by]
     table = register[["id", "geometry"]].rename(columns={"id": "register_id"})
@@ -104,34 +105,6 @@ def _is_open(look: Look, area_m2: float, thresholds: Thresholds) -> bool:
     """The model misses sheds far more often than houses, so small ground must be clearer still."""
     size = min(1.0, area_m2 / WELL_SEEN_M2) ** 2
     return not look.under_trees and look.building < thresholds.missing_probability * size
-
-
-def _unregistered(
-    footprints: GeoDataFrame,
-    entries: Shapes,
-    surveys: Sequence[MappedSurvey],
-    thresholds: Thresholds,
-) -> list[Change]:
-    """Roof under no entry. A point stands for the whole of the roof that it is on or nearest to."""
-    roofs = footprints.geometry.to_numpy()
-    is_point = shapely.area(entries) == 0
-    _, marked = shapely.STRtree(roofs).query_nearest(
-        entries[is_point], max_distance=max(thresholds.position_tolerance_m, 1e-6)
-    )
-    open_roofs = np.setdiff1d(np.arange(len(roofs)), marked)
-    rest = subtract(roofs[open_roofs], entries[~is_point])
-    parts, source = wide_parts(rest, thresholds.least_width_m, thresholds.least_unregistered_m2)
-    by_id = {survey.id: survey for survey in surveys}
-    found = []
-    for part, survey in zip(
-        parts, footprints["survey"].to_numpy()[open_roofs[source]], strict=True
-    ):
-        look = look_at(part, by_id[survey])
-        if look and look.building >= thresholds.unregistered_probability:
-            found.append(
-                Change(Kind.UNREGISTERED_BUILDING, part, round(look.building, 3), None, survey)
-            )
-    return found
 
 
 def _corrected(

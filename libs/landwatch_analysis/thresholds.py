@@ -51,7 +51,7 @@ class Thresholds(BaseModel, frozen=True, extra="forbid", use_attribute_docstring
     least_unregistered_m2: float = Field(20.0, ge=0)
     unregistered_probability: float = Field(0.92, ge=0, le=1)
     """With no second date to bear it out, a roof must be this certain to be called unregistered."""
-    missing_probability: float = Field(0.1, ge=0, le=1)
+    missing_probability: float = Field(0.15, ge=0, le=1)
     """An entry is missing only if the probability of a building on it is below this."""
     position_tolerance_m: float = Field(2.0, ge=0)
     """The least tolerance. The survey's shift or the register's offset replaces it if larger."""
