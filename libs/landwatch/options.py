@@ -6,83 +6,42 @@ from typing import Any
 
 import click
 
+from landwatch_contracts.enums import LayerKind
+
 Command = Callable[..., Any]
+Table = dict[str, tuple[str, str, str]]
+"""For each field of an options model: its flags, its value's name, and its help."""
 
-
-class Numbers(click.ParamType):  # type: ignore[type-arg]
-    """Several numbers in one argument, apart by commas or spaces."""
-
-    name = "numbers"
-
-    def __init__(self, count: int) -> None:
-        self.count = count
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        parts = str(value).replace(",", " ").split()
-        if len(parts) != self.count:
-            self.fail(f"give {self.count} numbers with commas between them.", param, ctx)
-        return tuple(click.FloatRange(-1e9, 1e9).convert(part, param, ctx) for part in parts)
-
-
-IMAGERY: dict[str, tuple[list[str], dict[str, Any]]] = {
-    "crs": (["--crs"], {"metavar": "CRS", "help": "The CRS of files that name none: EPSG:32636."}),
-    "bounds": (
-        ["--bounds"],
-        {
-            "type": Numbers(4),
-            "metavar": "W,S,E,N",
-            "help": "The edges of a picture that has no georeference.",
-        },
-    ),
-    "centre": (
-        ["--centre", "--center"],
-        {"type": Numbers(2), "metavar": "LON,LAT", "help": "Or its centre, with --resolution."},
-    ),
-    "resolution_m": (
-        ["--resolution"],
-        {"type": float, "metavar": "METRES", "help": "The ground that one of its pixels spans."},
-    ),
+IMAGERY: Table = {
+    "crs": ("--crs", "CRS", "The CRS of files that name none, such as EPSG:32636."),
+    "bounds": ("--bounds", "W,S,E,N", "The edges of a picture that has no georeference."),
+    "centre": ("--centre --center", "LON,LAT", "Or its centre, with --resolution."),
+    "resolution_m": ("--resolution", "METRES", "The ground that one of its pixels spans."),
 }
-LAYER: dict[str, tuple[list[str], dict[str, Any]]] = {
+LAYER: Table = {
     "zones_are": (
-        ["--zones-are"],
-        {
-            "type": click.Choice(["allowed", "forbidden"]),
-            "help": "What zones with no `buildable` column mean. With `allowed`, all other ground is forbidden.",
-        },
+        "--zones-are",
+        "allowed|forbidden",
+        "What zones with no `buildable` column mean. `allowed` forbids all other ground.",
     ),
     "crs": IMAGERY["crs"],
-    "encoding": (
-        ["--encoding"],
-        {"metavar": "NAME", "help": "The encoding of a Shapefile, CSV or DXF: cp949, cp1256."},
-    ),
+    "encoding": ("--encoding", "NAME", "The encoding of a Shapefile, CSV or DXF, such as cp949."),
     "layer": (
-        ["--layer"],
-        {"metavar": "NAME", "help": "The layer, sheet or folder to read, in a file with several."},
+        "--layer",
+        "NAME",
+        "The layer, sheet or folder to read. This and the other options for layers can be given "
+        "for one kind alone, as in --layer register=buildings.",
     ),
-    "buffer_m": (
-        ["--buffer"],
-        {
-            "type": float,
-            "metavar": "METRES",
-            "help": "The distance to keep from assets that give none.",
-        },
-    ),
-} | {
-    f"{column}_column": (
-        [f"--{column}-column"],
-        {"metavar": "NAME", "help": f"The column of {holds}."},
-    )
-    for column, holds in {
-        "id": "ids",
-        "name": "names",
-        "buildable": "yes or no for each zone",
-        "buffer": "metres to keep from each asset",
-        "geometry": "WKT in a table",
-        "x": "longitude or easting in a table",
-        "y": "latitude or northing in a table",
-    }.items()
+    "buffer_m": ("--buffer", "METRES", "The distance to keep from assets that give none."),
+    "id_column": ("--id-column", "NAME", "The column of ids."),
+    "name_column": ("--name-column", "NAME", "The column of names."),
+    "buildable_column": ("--buildable-column", "NAME", "The zones' column of yes or no."),
+    "buffer_column": ("--buffer-column", "NAME", "The assets' column of distances in metres."),
+    "geometry_column": ("--geometry-column", "NAME", "A table's column of WKT."),
+    "x_column": ("--x-column", "NAME", "A table's column of longitude or easting."),
+    "y_column": ("--y-column", "NAME", "A table's column of latitude or northing."),
 }
+LISTS = ("bounds", "centre")
 
 
 def imagery_options(command: Command) -> Command:
@@ -95,27 +54,40 @@ def layer_options(command: Command) -> Command:
     return _bundle(command, "layer_options", "LayerOptions", LAYER)
 
 
-def _bundle(
-    command: Command, argument: str, model: str, table: dict[str, tuple[list[str], dict[str, Any]]]
-) -> Command:
+def _bundle(command: Command, argument: str, model: str, table: Table) -> Command:
     @functools.wraps(command)
     def bundled(*args: Any, **given: Any) -> Any:
         from pydantic import ValidationError
 
         from landwatch_geo import options
 
-        values = click.get_current_context().params
+        fields, by_kind = _sort_out({f: click.get_current_context().params[f] for f in table})
         try:
-            bundle = getattr(options, model)(**{field: values[field] for field in table})
+            bundle = getattr(options, model)(**fields, **(by_kind if table is LAYER else {}))
         except ValidationError as error:
             fault = error.errors()[0]
-            flag = table[str(fault["loc"][0])][0][0]
-            raise click.BadParameter(fault["msg"], param_hint=flag) from error
+            flags, form, _ = next(table[field] for field in fault["loc"] if field in table)
+            message = f"{fault['msg']}. Give {form}."
+            raise click.BadParameter(message, param_hint=flags.split()[0]) from error
         others = {name: value for name, value in given.items() if name not in table}
         return command(*args, **others, **{argument: bundle})
 
     present = {param.name for param in getattr(command, "__click_params__", [])}
-    for field, (flags, settings) in reversed(table.items()):
+    for field, (flags, form, text) in reversed(table.items()):
         if field not in present:  # Both tables have --crs.
-            click.option(*flags, field, **settings)(bundled)
+            click.option(*flags.split(), field, metavar=form, help=text, multiple=True)(bundled)
     return bundled
+
+
+def _sort_out(given: dict[str, tuple[str, ...]]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The values for all files, and those written as KIND=VALUE."""
+    fields: dict[str, Any] = {}
+    by_kind: dict[str, dict[str, str]] = {}
+    for field, values in given.items():
+        for value in values:
+            kind, _, rest = value.partition("=")
+            if rest and kind in list(LayerKind):
+                by_kind.setdefault(kind, {})[field] = rest
+            else:
+                fields[field] = value.replace(",", " ").split() if field in LISTS else value
+    return fields, {"by_kind": by_kind}

@@ -25,8 +25,9 @@ def check_archive(path: Path, most_bytes: int) -> int:
     )
     if size > allowed or len(members) > limits.ARCHIVE_MEMBERS:
         raise InputError(
-            f"{path.name} unpacks to {size / 1e6:,.0f} MB in {len(members):,} files; the limits for "
-            f"it are {allowed / 1e6:,.0f} MB and {limits.ARCHIVE_MEMBERS:,}. Give the files unzipped."
+            f"{path.name} unpacks to {size / 1e6:,.0f} MB in {len(members):,} files; the "
+            f"limits for it are {allowed / 1e6:,.0f} MB and {limits.ARCHIVE_MEMBERS:,}. "
+            "Give the files unzipped."
         )
     return size
 

@@ -56,7 +56,9 @@ def _within(colours: NDArray[Any], colour: int, levels: int) -> NDArray[np.bool_
 def _seeds(
     blank: NDArray[np.bool_], cell_m: float, colour: int, *, bordered: bool, declared: bool
 ) -> NDArray[np.bool_]:
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(blank.view(np.uint8))
+    _, found, stats, _ = cv2.connectedComponentsWithStats(blank.view(np.uint8))
+    labels = np.asarray(found, np.int32)
+    count = len(stats)
     lines = labels[0], labels[-1], labels[:, 0], labels[:, -1]
     contact_m = np.array([np.bincount(line, minlength=count) for line in lines]) * cell_m
     square = np.ones((SOLID_CELLS, SOLID_CELLS), np.uint8)

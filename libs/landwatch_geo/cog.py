@@ -20,7 +20,7 @@ JPEG_QUALITY = 85
 
 
 def write_cog(orthophoto: Orthophoto, path: Path, shift_m: tuple[float, float] = (0, 0)) -> None:
-    """JPEG tiles with a mask and overviews. `shift_m`, east and north, is taken off its position."""
+    """JPEG tiles with a mask and overviews. `shift_m`, east and north, is taken off it."""
     stretch = 1 / math.cos(math.radians(orthophoto.centre[1]))
     grid = Grid(3857, max(orthophoto.resolution_m, FINEST_M) * stretch, block_px=1024)
     frames = [source.placement.outline(grid.crs) for source in orthophoto.sources]

@@ -120,8 +120,9 @@ def _span(window: Window) -> tuple[tuple[int, int], tuple[int, int]]:
 
 def _without_specks(marked: Array, speck_px: float) -> Array:
     """Patches at the window's edge stay, since they may go on beyond it."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(marked.view(np.uint8))
-    kept = stats[:, cv2.CC_STAT_AREA] >= speck_px
+    _, found, stats, _ = cv2.connectedComponentsWithStats(marked.view(np.uint8))
+    labels = np.asarray(found, np.int32)
+    kept: Array = stats[:, cv2.CC_STAT_AREA] >= speck_px
     kept[labels[[0, -1]]] = kept[labels[:, [0, -1]]] = True
     kept[0] = False
     return marked if kept[1:].all() else np.asarray(kept[labels])

@@ -48,7 +48,7 @@ def image_sidecars(image: Path) -> list[Path]:
 
 
 def layer_sidecars(layer: Path) -> list[Path]:
-    """The files that must travel with a layer: a Shapefile's parts, or a table's or drawing's CRS."""
+    """The files that travel with a layer: a Shapefile's parts, or a `.prj` that gives its CRS."""
     ends = SHAPEFILE_SUFFIXES if layer.suffix.lower() == ".shp" else (".prj",)
     return _beside(layer, [layer.stem + end for end in ends])
 

@@ -3,8 +3,7 @@
 import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
-from os.path import commonprefix
+from itertools import groupby, takewhile
 from pathlib import Path
 
 from landwatch_contracts.errors import InputError
@@ -100,10 +99,14 @@ def _share_out(surveys: list[_Survey], dsms: list[FoundImage], *, strict: bool) 
 
 def _nearest(surveys: list[_Survey], path: Path) -> list[_Survey]:
     shared = [
-        len(commonprefix([str(path.absolute()), str(survey.images[0].path.absolute())]))
+        _shared_start(str(path.absolute()), str(survey.images[0].path.absolute()))
         for survey in surveys
     ]
     return [survey for survey, length in zip(surveys, shared, strict=True) if length == max(shared)]
+
+
+def _shared_start(one: str, other: str) -> int:
+    return sum(1 for _ in takewhile(bool, map(str.__eq__, one, other)))
 
 
 def _dsms_beside(survey: _Survey, surveys: list[_Survey]) -> list[Path]:
@@ -127,9 +130,8 @@ def _describe(survey: _Survey, left_out: list[Path]) -> SurveyFiles:
     name = images[0].name if len(images) == 1 else f"{images[0].name} and {len(images) - 1} more"
     notes = []
     if left_out:
-        notes.append(
-            f"Left out {len(left_out):,} images that are not orthophotos, such as {left_out[0].name}."
-        )
+        others = f" and {len(left_out) - 1:,} more" if left_out[1:] else ""
+        notes.append(f"Left out {left_out[0].name}{others}: not an orthophoto.")
     if len(images) > 1 and not survey.date:
         notes.append(f"{name} lie side by side, so they are read as the tiles of one survey.")
     sidecars = [sidecar for path in (*images, *survey.dsms) for sidecar in image_sidecars(path)]

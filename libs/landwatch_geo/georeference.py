@@ -11,7 +11,7 @@ from rasterio import DatasetReader
 from rasterio.transform import from_bounds, from_gcps
 
 from landwatch_contracts.errors import InputError
-from landwatch_geo.crs import WGS84, crs_name, is_on_earth, parse_crs, transformer
+from landwatch_geo.crs import WGS84, crs_beside, crs_name, is_on_earth, parse_crs, transformer
 from landwatch_geo.options import ImageryOptions
 from landwatch_geo.placement import Placement, apply
 
@@ -42,7 +42,8 @@ def has_position(dataset: DatasetReader) -> bool:
 
 
 def own_transform(dataset: DatasetReader) -> Affine:
-    return dataset.transform if _has_transform(dataset) else from_gcps(dataset.gcps[0])
+    found: Affine = dataset.transform if _has_transform(dataset) else from_gcps(dataset.gcps[0])
+    return found
 
 
 def own_crs(path: Path, dataset: DatasetReader) -> str | None:
@@ -51,15 +52,7 @@ def own_crs(path: Path, dataset: DatasetReader) -> str | None:
         wkt: str = crs.to_wkt(version="WKT2_2019")
         if is_on_earth(wkt):
             return wkt
-    for prj in (path.with_suffix(".prj"), path.with_suffix(".PRJ")):
-        if prj.is_file():
-            try:
-                with prj.open(encoding="utf-8-sig", errors="replace") as stream:
-                    wkt = CRS.from_wkt(stream.read(100_000)).to_wkt()
-            except ProjError:
-                return None
-            return wkt if is_on_earth(wkt) else None
-    return None
+    return crs_beside(path)
 
 
 def _has_transform(dataset: DatasetReader) -> bool:

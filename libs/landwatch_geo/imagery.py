@@ -90,7 +90,7 @@ def _check_resolution(source: Source) -> None:
 
 def _check_size(orthophoto: Orthophoto) -> None:
     placements = [source.placement for source in orthophoto.sources]
-    crs = Grid.at(*placements[0].outline().centroid.coords[0], 1).crs
+    crs = Grid.at(*orthophoto.centre, 1).crs
     centres = shapely.get_coordinates(shapely.centroid([p.outline() for p in placements]))
     apart_m = GEOD.inv(*np.broadcast_to(centres[0], centres.shape).T, *centres.T)[2].max()
     sides_m = [np.multiply(p.pixel_m, (p.width, p.height)) for p in placements]

@@ -1,4 +1,4 @@
-"""What is accepted. The upper limits lie well above real surveys, and stop files made to exhaust."""
+"""What is accepted. The upper limits lie well above real surveys and layers."""
 
 FINEST_M = 0.01
 COARSEST_M = 1.0

@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, FiniteFloat
 
+from landwatch_contracts.enums import LayerKind
+
 Metres = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
@@ -40,3 +42,9 @@ class LayerOptions(BaseModel, frozen=True, extra="forbid"):
     """A table's columns of longitude and latitude, or easting and northing."""
     buffer_m: Metres | None = None
     """The distance to keep from assets that do not give their own."""
+    by_kind: dict[LayerKind, "LayerOptions"] = {}
+    """What holds for one kind of layer only, where several are read with the same options."""
+
+    def for_kind(self, kind: LayerKind) -> "LayerOptions":
+        own = self.by_kind[kind].model_dump(exclude_none=True) if kind in self.by_kind else {}
+        return self.model_copy(update=own | {"by_kind": {}})

@@ -42,7 +42,7 @@ class Reduced:
         self.window = self.covering(source.window)
         self.filled: list[Window] = []
         """The parts that hold data."""
-        self.dtype, self.bands = (np.uint8, 4) if source.metres is None else (np.float32, 2)
+        self.dtype, self.bands = ("uint8", 4) if source.metres is None else ("float32", 2)
         self.spill: Path | None = None
         """A file to keep the pixels in, where they would take too much memory."""
         self._array: NDArray[Any] | None = None

@@ -72,7 +72,7 @@ def open_source(path: Path, options: ImageryOptions, *, heights: bool = False) -
 
 
 def colour_bands(dataset: DatasetReader) -> tuple[int, ...]:
-    """By the bands' names, then their colour tags, then their order. Empty if there is no colour."""
+    """By the bands' names, then their colour tags, then their order. Empty for no colour."""
     tags = [tag.name for tag in dataset.colorinterp]
     if tags[0] == "palette":
         return (1,) if any(len(set(c[:3])) > 1 for c in dataset.colormap(1).values()) else ()

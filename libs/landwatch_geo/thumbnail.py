@@ -45,6 +45,5 @@ class Thumbnail:
             np.minimum((np.arange(start, stop) + self.step_px // 2) // self.step_px, size - 1)
             for start, stop, size in zip(window[1::-1], window[:1:-1], cells.shape, strict=True)
         )
-        return cells[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1][rows - rows[0]][
-            :, columns - columns[0]
-        ]
+        part = cells[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+        return np.asarray(part[rows - rows[0]][:, columns - columns[0]])
