@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test install lint
+ORTHOPHOTO ?= ../shared/data/surveys/accra/ortho.tif
+GEOAI ?= build/geoai
+
+.PHONY: demo test install lint bench
 
 demo: .venv/plain
 	$(BIN)/landwatch demo
@@ -16,6 +19,14 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/plain $(GEOAI)/installed
+	$(BIN)/python -m benchmarks.against_geoai $(ORTHOPHOTO) $(GEOAI)/bin/python
+
+$(GEOAI)/installed:
+	$(PYTHON) -m venv $(GEOAI)
+	$(GEOAI)/bin/pip install --quiet geoai-py==0.40.1
+	touch $@
 
 # The demo needs no torch, so it installs far less than the tests do.
 .venv/plain: pyproject.toml | $(BIN)/pip

@@ -51,7 +51,7 @@ def run(
     boundary: File | None = None,
     zones_are: Literal["allowed", "forbidden"] | None = None,
     dsms: Sequence[File] = (),
-    site: str = "site",
+    site: str = "",
     date: datetime.date | None = None,
     model: File | None = None,
     polygons: bool = False,

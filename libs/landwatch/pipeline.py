@@ -53,7 +53,7 @@ class Pipeline:
             changes = [comparison.changes for comparison in comparisons]
             audit = audit_site(site, surveys, changes, layers, self.thresholds)
         return SiteResults(
-            name=site,
+            name=site or surveys[-1].name,
             model=f"{self.model.card.name} {self.model.card.id}",
             surveys=surveys,
             summaries={s.id: c.summary for s, c in zip(surveys, comparisons, strict=True)},

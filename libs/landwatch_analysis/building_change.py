@@ -15,7 +15,7 @@ from shapely.geometry.base import BaseGeometry
 
 from landwatch_analysis.changes import Change
 from landwatch_analysis.look import likeness, look_at
-from landwatch_analysis.shapes import Shapes, covered_share, subtract, wide_parts
+from landwatch_analysis.shapes import Shapes, covered_share, meets, subtract, wide_parts
 from landwatch_analysis.survey import MappedSurvey
 from landwatch_analysis.thresholds import Thresholds
 from landwatch_contracts.enums import Kind
@@ -23,8 +23,12 @@ from landwatch_geo.cores import map_on_cores
 
 SIGHTINGS = 3
 """How many earlier surveys of a place a building is followed back through while it stands."""
-WHOLLY_NEW_SHARE = 0.25
-"""A footprint with less than this on earlier roofs is a building of its own, and no extension."""
+FARTHEST_LOOKS = 26
+"""And how many while it is unclear: half a year of weekly flights."""
+GRAZED_SHARE = 0.08
+"""A footprint with less than this on earlier roofs only grazes a neighbour."""
+STOOD_SHARE = 0.25
+"""One with this much, or with a building's worth, stood before."""
 
 
 def find_construction(
@@ -35,15 +39,17 @@ def find_construction(
     Going back past surveys that are unclear is what catches a house that rises a little each week.
     """
     outlines = _large_footprints(survey, thresholds)
-    sightings = np.zeros(len(outlines), int)
+    sightings, looks = np.zeros((2, len(outlines)), int)
     found = []
     for place in reversed(range(len(earlier))):
         before = earlier[place]
-        asked = np.flatnonzero((sightings < SIGHTINGS) & _reaches(before, outlines))
+        asked = np.flatnonzero((sightings < SIGHTINGS) & (looks < FARTHEST_LOOKS))
+        asked = asked[meets(before.coverage, outlines[asked])]
         if not len(asked):
             continue
-        grounds, source, whole = _not_in(before, outlines[asked], thresholds)
-        sightings[asked] += ~np.isin(np.arange(len(asked)), source[whole])
+        grounds, source, stood = _not_in(before, outlines[asked], thresholds)
+        sightings[asked] += stood
+        looks[asked] += 1
 
         def judge(ground: BaseGeometry, place: int = place) -> float | None:
             confidence = _stands_only_in(ground, survey, earlier[place], thresholds)
@@ -53,7 +59,7 @@ def find_construction(
 
         for i, confidence in enumerate(map_on_cores(judge, grounds)):
             if confidence:
-                kind = Kind.NEW_BUILDING if whole[i] else Kind.EXTENDED_BUILDING
+                kind = Kind.EXTENDED_BUILDING if stood[source[i]] else Kind.NEW_BUILDING
                 found.append(Change(kind, grounds[i], confidence, before.id, survey.id))
                 sightings[asked[source[i]]] = SIGHTINGS
     return found
@@ -69,10 +75,12 @@ def find_demolitions(
         if not before.coverage.intersects(survey.coverage):
             continue
         outlines = _large_footprints(before, thresholds)
-        looks = sum((_reaches(other, outlines) for other in later), np.zeros(len(outlines), int))
-        outlines = outlines[(looks < SIGHTINGS) & _reaches(survey, outlines)]
+        looks = sum(
+            (meets(other.coverage, outlines) for other in later), np.zeros(len(outlines), int)
+        )
+        outlines = outlines[(looks < SIGHTINGS) & meets(survey.coverage, outlines)]
         standing = np.r_[survey.footprints.geometry.to_numpy(), [c.geometry for c in found]]
-        for ground in outlines[covered_share(outlines, standing) < WHOLLY_NEW_SHARE]:
+        for ground in outlines[covered_share(outlines, standing) < STOOD_SHARE]:
             confidence = _stands_only_in(ground, before, survey, thresholds)
             if confidence and (now := look_at(ground, survey)) and not now.under_trees:
                 kind = Kind.DEMOLISHED_BUILDING
@@ -93,21 +101,24 @@ def _large_footprints(survey: MappedSurvey, thresholds: Thresholds) -> Shapes:
     return np.asarray(footprints.geometry[footprints["area_m2"] >= thresholds.least_change_m2])
 
 
-def _reaches(survey: MappedSurvey, outlines: Shapes) -> NDArray[np.bool_]:
-    shapely.prepare(survey.coverage)
-    return np.asarray(shapely.intersects(survey.coverage, outlines))
-
-
 def _not_in(
     before: MappedSurvey, outlines: Shapes, thresholds: Thresholds
 ) -> tuple[Shapes, NDArray[np.intp], NDArray[np.bool_]]:
-    """The candidates, the outline that each is from, and whether it is the whole of it."""
+    """The ground under the outlines that had no roof, and the outline that each piece is of.
+
+    Also, for each outline, whether a building stood there that those pieces would extend.
+    """
     rest = subtract(outlines, before.footprints.geometry.to_numpy())
-    is_new = shapely.area(rest) > (1 - WHOLLY_NEW_SHARE) * shapely.area(outlines)
-    new, old = np.flatnonzero(is_new), np.flatnonzero(~is_new)
-    parts, source = wide_parts(rest[old], thresholds.least_width_m, thresholds.least_change_m2)
-    grounds = np.r_[outlines[new], parts]
-    return grounds, np.r_[new, old[source]], np.arange(len(grounds)) < len(new)
+    areas = shapely.area(outlines)
+    roofed = areas - shapely.area(rest)
+    stood = (roofed >= thresholds.least_change_m2) | (roofed >= STOOD_SHARE * areas)
+    whole, partial = (
+        np.flatnonzero(roofed < GRAZED_SHARE * areas),
+        np.flatnonzero(roofed >= GRAZED_SHARE * areas),
+    )
+    stood[whole] = False
+    parts, source = wide_parts(rest[partial], thresholds.least_width_m, thresholds.least_change_m2)
+    return np.r_[outlines[whole], parts], np.r_[whole, partial[source]], stood
 
 
 def _stands_only_in(

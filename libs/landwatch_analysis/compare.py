@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 from geopandas import GeoDataFrame
 
 from landwatch_analysis.block_pair import pair_block
@@ -37,7 +38,7 @@ def compare(
 
     A change can show again in the next few comparisons; `history` makes one finding of them.
     """
-    grid = survey.grid
+    grid, earlier = survey.grid, _trusted(earlier)
 
     def compare_block(block: Block) -> tuple[Tally, dict[Kind, Shapes]]:
         tally = Tally.of_cover(survey.cover[block])
@@ -63,3 +64,12 @@ def compare(
     for kind, parts in land.items():
         changes += judge_land(kind, np.concatenate(parts), survey, earlier, thresholds)
     return Comparison(total.summary(grid), change_frame(changes, grid))
+
+
+def _trusted(earlier: Sequence[MappedSurvey]) -> list[MappedSurvey]:
+    """An unaligned survey serves only if most of its ground has no aligned one."""
+    failed = [survey for survey in earlier if survey.alignment.state == "failed"]
+    aligned = [survey.coverage for survey in earlier if survey.alignment.state != "failed"]
+    seen = shapely.union_all(aligned if failed else [])
+    spare = {s.id for s in failed if s.coverage.intersection(seen).area > s.coverage.area / 2}
+    return [survey for survey in earlier if survey.id not in spare]

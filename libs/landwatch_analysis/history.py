@@ -7,7 +7,9 @@ import numpy as np
 import shapely
 
 from landwatch_analysis.changes import Change
-from landwatch_analysis.shapes import Overlaps, Shapes, covered_share, subtract, wide_parts
+from landwatch_analysis.land_change import has_recovered
+from landwatch_analysis.latest import latest_survey
+from landwatch_analysis.shapes import Overlaps, Shapes, covered_share, meets, subtract, wide_parts
 from landwatch_analysis.survey import MappedSurvey
 from landwatch_analysis.thresholds import Thresholds
 from landwatch_contracts.enums import CONSTRUCTION, Kind
@@ -25,7 +27,7 @@ def follow_changes(
     known: list[Change] = []
     for survey, found in zip(surveys, changes, strict=True):
         found = [change for change in found if change.before_survey in by_id]
-        known = _still_holding(known, found, survey)
+        known = _still_holding(_not_superseded(known, survey, by_id), found, survey)
         fresh = []
         for family in (CONSTRUCTION, *((kind,) for kind in Kind if kind not in CONSTRUCTION)):
             places = [i for i, change in enumerate(known) if change.kind in family]
@@ -34,11 +36,23 @@ def follow_changes(
             for i, change in zip(places, old, strict=True):
                 known[i] = change
         known += fresh
-    return known
+    latest = latest_survey(_outlines(known), surveys)
+    return [c for c, i in zip(known, latest, strict=True) if not has_recovered(c, surveys[i])]
 
 
 def _outlines(changes: Sequence[Change]) -> Shapes:
     return np.array([change.geometry for change in changes], object)
+
+
+def _not_superseded(
+    known: list[Change], survey: MappedSurvey, surveys: Mapping[str, MappedSurvey]
+) -> list[Change]:
+    """An aligned survey finds again, in the right place, what was true in an unaligned one."""
+    if survey.alignment.state == "failed":
+        return known
+    doubtful = np.flatnonzero([surveys[c.after_survey].alignment.state == "failed" for c in known])
+    seen_again = set(doubtful[meets(survey.coverage, _outlines(known)[doubtful], "contains")])
+    return [change for i, change in enumerate(known) if i not in seen_again]
 
 
 def _still_holding(

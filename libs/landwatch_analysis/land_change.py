@@ -38,6 +38,7 @@ SHORE_SHARE = 0.2
 """An eroded bank had water along this much of its outline. A flooded field did not."""
 FURROW_COHERENCE = 0.3
 """Ground whose edges run one way this much has been ploughed, sown or mown, and is still field."""
+RECOVERED_SHARE = 0.7
 LARGEST_LOOK_M = 120.0
 """A larger piece of ground is judged by a square of this size in it, to bound memory."""
 
@@ -77,12 +78,28 @@ def judge_land(
     least_m2 = thresholds.least_erosion_m2 if eroded else thresholds.least_land_change_m2
     grounds = shapely.get_parts(shapely.disjoint_subset_union_all(pieces))
     for ground in grounds[shapely.area(grounds) >= least_m2]:
-        point = ground.point_on_surface()
-        sample = ground.intersection(point.buffer(LARGEST_LOOK_M / 2, cap_style="square"))
+        sample, point = _sample(ground), ground.point_on_surface()
         before = next((e for e in reversed(earlier) if e.coverage.intersects(point)), None)
         if before and (confidence := _confidence(kind, sample, before, survey, thresholds)):
             outline = ground.simplify(thresholds.outline_tolerance_m)
             yield Change(kind, outline, confidence, before.id, survey.id)
+
+
+def has_recovered(change: Change, latest: MappedSurvey) -> bool:
+    """Whether changed land is what it was again: a crop has come up, or a flood has gone down."""
+    if change.kind not in TRANSITIONS or change.after_survey == latest.id:
+        return False
+    ground = _sample(change.geometry)
+    window = latest.grid.window_around(ground)
+    if (cover := read_window(latest.cover, latest.grid, window)) is None:
+        return False
+    restored = _is_one_of(cover.pixels, TRANSITIONS[change.kind][0]) & cover.valid
+    return bool(restored[mask_of(ground, window, latest.grid)].mean() > RECOVERED_SHARE)
+
+
+def _sample(ground: BaseGeometry) -> BaseGeometry:
+    square = ground.point_on_surface().buffer(LARGEST_LOOK_M / 2, cap_style="square")
+    return ground.intersection(square)
 
 
 def _confidence(

@@ -8,7 +8,7 @@ import shapely
 from geopandas import GeoDataFrame
 from numpy.typing import NDArray
 
-from landwatch_analysis.shapes import Shapes
+from landwatch_analysis.shapes import Shapes, meets
 from landwatch_analysis.survey import MappedSurvey
 
 EDGE_M = 3.0
@@ -18,11 +18,10 @@ EDGE_M = 3.0
 def latest_survey(places: Shapes, surveys: Sequence[MappedSurvey]) -> NDArray[np.intp]:
     """The index of the last survey that saw all of each place, or else any of it, or else -1."""
     latest = np.full(len(places), -1)
-    for predicate in (shapely.contains, shapely.intersects):
+    for predicate in ("contains", "intersects"):
         for index in reversed(range(len(surveys))):
-            unseen, coverage = np.flatnonzero(latest < 0), surveys[index].coverage
-            shapely.prepare(coverage)
-            latest[unseen[predicate(coverage, places[unseen])]] = index
+            unseen = np.flatnonzero(latest < 0)
+            latest[unseen[meets(surveys[index].coverage, places[unseen], predicate)]] = index
     return latest
 
 
@@ -32,9 +31,8 @@ def standing_footprints(surveys: Sequence[MappedSurvey]) -> GeoDataFrame:
     later = shapely.Polygon()
     for survey in reversed(surveys):
         if not later.buffer(EDGE_M).contains(survey.coverage):
-            shapely.prepare(later)
             outlines = survey.footprints.geometry.to_numpy()
-            unseen = ~shapely.intersects(later, shapely.point_on_surface(outlines))
+            unseen = ~meets(later, shapely.point_on_surface(outlines))
             frames.append(survey.footprints[unseen].assign(survey=survey.id))
             later = later.union(survey.coverage)
     return pd.concat(frames, ignore_index=True)

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
 
 Shapes = NDArray[np.object_]
 """A flat array of shapely geometries."""
@@ -30,6 +31,13 @@ class Overlaps:
         order = np.argsort(self.areas, kind="stable")
         best[self.these[order]] = self.those[order]
         return best
+
+
+def meets(ground: BaseGeometry, shapes: Shapes, predicate: str = "intersects") -> NDArray[np.bool_]:
+    """Tests one large geometry against many. It is left unprepared, so threads may share it."""
+    found = np.zeros(len(shapes), bool)
+    found[shapely.STRtree(shapes).query(ground, predicate)] = True
+    return found
 
 
 def covered_share(these: Shapes, those: Shapes) -> NDArray[np.float64]:

@@ -1,15 +1,21 @@
 """From pixels to polygons and back."""
 
+import warnings
+
 import cv2
 import numpy as np
 import rasterio.features
 import shapely
 from numpy.typing import NDArray
+from rasterio.errors import NotGeoreferencedWarning
 from shapely.geometry.base import BaseGeometry
 
 from landwatch_analysis.shapes import Shapes
 from landwatch_geo.grid import Grid
 from landwatch_geo.window import Window
+
+# rasterio means to hide this about its own scratch raster, in a way that fails between threads.
+warnings.filterwarnings("ignore", category=NotGeoreferencedWarning, module="rasterio.features")
 
 
 def trace(labels: NDArray[np.int32], window: Window, grid: Grid) -> tuple[Shapes, NDArray[np.intp]]:

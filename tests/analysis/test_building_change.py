@@ -1,10 +1,11 @@
 import pytest
 
 from landwatch_contracts.enums import LandCover
+from landwatch_geo.alignment import Alignment
 from tests.analysis.scene import GROUND, audit, box, iou, kinds, survey
 
 HOUSE, WING = box(30, 30, 12, 9), box(42, 30, 6, 9)
-WEST_HALF, EAST_HALF = box(0, 0, 60, 120), box(60, 0, 60, 120)
+EAST_HALF = box(60, 0, 60, 120)
 
 
 def only(surveys):
@@ -25,6 +26,20 @@ def test_an_extension_is_the_added_part():
 
 def test_a_roof_that_leans_a_metre_is_no_extension():
     assert kinds([survey(0, [box(30, 30, 30, 12)]), survey(1, [box(30, 31.2, 30, 12)])]) == []
+
+
+@pytest.mark.parametrize("old_m", [2.1, 3.6, 6, 12])
+def test_a_large_building_on_a_small_one_is_never_missed(old_m):
+    finding = only([survey(0, [box(30, 30, old_m, 9)]), survey(1, [box(30, 30, 24, 9)])])
+    assert iou(finding.geometry, box(30 + old_m, 30, 24 - old_m, 9)) > 0.95
+
+
+def test_an_aligned_survey_sets_right_what_an_unaligned_one_found():
+    old, astray = box(80, 80, 9, 9), [box(95, 80, 9, 9), box(45, 30, 12, 9)]
+    flights = [survey(0, [old]), survey(1, astray, alignment=Alignment(state="failed"))]
+    assert len(kinds(flights)) == 3
+    finding = only([*flights, survey(2, [old, HOUSE])])
+    assert finding.before_survey == "week-0" and iou(finding.geometry, HOUSE) > 0.95
 
 
 def test_a_demolition():

@@ -28,6 +28,12 @@ def test_a_ploughed_field_is_not_lost_even_if_the_model_calls_it_bare():
     assert kinds([survey(0), survey(1, land=[(PLOT, LandCover.BARELAND)], furrows=[PLOT])]) == []
 
 
+def test_a_lost_field_holds_until_it_is_field_again():
+    bare = [survey(week, land=[(PLOT, LandCover.BARELAND)]) for week in (1, 2)]
+    assert kinds([survey(0), *bare]) == ["lost_field"]
+    assert kinds([survey(0), *bare, survey(3)]) == []
+
+
 def test_land_that_looks_the_same_has_not_changed_whatever_its_class():
     before, after = survey(0, land=[(PLOT, LandCover.TREE)]), survey(1)
     after.image.update(before.image)

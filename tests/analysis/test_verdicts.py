@@ -52,6 +52,11 @@ CASES = {
     "at a buffer's edge": ([assets(PIPELINE, 11)], "inspect", "near_boundary"),
     "outside a buffer": ([assets(PIPELINE, 9)], "inspect", "no_zones"),
     "in a point's buffer": ([assets(point(20, 35), 20)], "illegal", "asset_buffer"),
+    "far from any asset": ([assets(point(5000, 0), 20)], "inspect", "no_zones"),
+    "far from the allowed": (
+        [zones((box(5000, 0, 99, 99), True), elsewhere_forbidden=True)],
+        "illegal", "forbidden_ground",
+    ),
     "on a polygon": ([assets(GROUND, 0)], "illegal", "asset_buffer"),
     "in a buffer on buildable ground": (
         [zones((GROUND, True)), assets(PIPELINE, 15)], "illegal", "asset_buffer",
