@@ -43,12 +43,17 @@ def data_options(command: Command) -> Command:
     @click.option("--register", type=PATH, help="The buildings on the orthophotos.")
     @click.option("--labels", type=PATH, help="Polygons on the orthophotos, each with its class.")
     @click.option("--class-column", default="class", metavar="NAME", help="In --labels: class.")
+    @click.option(
+        "--source", "only", multiple=True, metavar="NAME", help="Use only this source's tiles."
+    )
     @click.option("--crs", metavar="CRS", help="The CRS of files that name none: EPSG:32636.")
     @functools.wraps(command)
     def bundled(data: tuple[Path, ...], **given: Any) -> Any:
         from landwatch_training.sources import Sources
 
-        fields = {name: given.pop(name) for name in ("register", "labels", "class_column", "crs")}
+        fields = {
+            name: given.pop(name) for name in ("register", "labels", "class_column", "crs", "only")
+        }
         return command(sources=Sources(data, **fields), **given)
 
     return bundled
@@ -69,7 +74,7 @@ def budget_options(command: Command) -> Command:
         help="The side of a crop, a multiple of 32: 256.",
     )
     @click.option(
-        "--learning-rate", type=POSITIVE, metavar="RATE", help="0.0003, or 0.001 for fresh weights."
+        "--learning-rate", type=POSITIVE, metavar="RATE", help="0.0002, or 0.001 for fresh weights."
     )
     @click.option(
         "--class-weight",

@@ -52,7 +52,7 @@ class Batches(Dataset[tuple[Tensor, Tensor]]):
         if random.random() < 0.12:
             scenery.cast_shadows(rgb, label, random)
         rgb = sensor.recolour(sensor.refocus(rgb, random), random)
-        if random.random() < 0.2:
+        for _ in range(random.choice(4, p=(0.75, 0.12, 0.08, 0.05))):
             sensor.cut_off(rgb, label, random)
         return rgb, label
 

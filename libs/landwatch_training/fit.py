@@ -23,7 +23,7 @@ from landwatch_training.loss import balancing_weights, partial_loss
 from landwatch_training.settings import Settings
 from landwatch_training.tiles import Tiles
 
-FINE_RATE, FRESH_RATE = 3e-4, 1e-3
+FINE_RATE, FRESH_RATE = 2e-4, 1e-3
 CURVE_POINTS = 25
 VALIDATION_BATCHES = 4
 CHECKPOINT_S = 60

@@ -11,7 +11,9 @@ from landwatch_training.crops import Batches
 
 GROUND_SHARE = 0.6
 """How much the classes of open ground count, against whether there is a building."""
-EDGE_SHARE = 2.0
+EDGE_SHARE = 1.5
+EDGE_WEIGHT = 2.5
+"""No one draws an outline to the pixel, so unweighted, an edge would never reach one half."""
 GAP_WEIGHT = 2.5
 """Of the few pixels that keep two roofs apart."""
 
@@ -68,7 +70,11 @@ def partial_loss(logits: Tensor, label: Tensor, class_weights: Tensor) -> tuple[
     said = roof_logit.sigmoid() * known
     dice = 1 - (2 * (said * roof).sum() + 100) / (said.sum() + roof.sum() + 100)
     edge_loss = F.binary_cross_entropy_with_logits(
-        logits[:, -1], edge.float(), weight, reduction="sum"
+        logits[:, -1],
+        edge.float(),
+        weight,
+        reduction="sum",
+        pos_weight=logits.new_tensor(EDGE_WEIGHT),
     )
 
     bits = 1 << torch.arange(len(LandCover), device=label.device, dtype=torch.uint8)

@@ -24,6 +24,8 @@ class Sources:
     class_column: str = "class"
     crs: str | None = None
     """Of files that name none."""
+    only: Sequence[str] = ()
+    """The sources to take from the folders of tiles, if not all."""
 
     @contextmanager
     def tiles(self) -> Iterator[Tiles]:
@@ -31,6 +33,9 @@ class Sources:
         indexed = [path for path in self.paths if (path / INDEX_FILE).is_file()]
         images = [path for path in self.paths if path not in indexed]
         tiles = [tile for folder in indexed for tile in with_splits(read_tiles(folder))]
+        if unknown := sorted(set(self.only) - (names := {tile.source for tile in tiles})):
+            raise InputError(f"No tile has the source {unknown[0]}. Give one of {sorted(names)}.")
+        tiles = [tile for tile in tiles if not self.only or tile.source in self.only]
         if not images and (layer := self.register or self.labels):
             raise InputError(f"{layer} labels an orthophoto, but only tiles were given. Add one.")
         with tempfile.TemporaryDirectory(prefix="landwatch-") as scratch:
