@@ -12,9 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from landwatch_geo.decode import SPECK_M2
-from landwatch_geo.reduced import FULL, Reduced
+from landwatch_geo.reduced import true_colours
 from landwatch_geo.thumbnail import Thumbnail
-from landwatch_geo.window import Window
 
 FLAT, NEAR = 2, 48
 """The levels by which a border strays from its colour, and by which its compressed fringe does."""
@@ -50,7 +49,7 @@ def clear_borders(thumbnails: Sequence[Thumbnail]) -> None:
 
 def _within(colours: NDArray[Any], colour: int, levels: int) -> NDArray[np.bool_]:
     low, high = (colour - levels,) * 3, (colour + levels,) * 3
-    return np.asarray(cv2.inRange(colours, np.array([*low, 0]), np.array([*high, 255])) > 0)
+    return np.asarray(cv2.inRange(colours, np.array(low), np.array(high)) > 0)
 
 
 def _seeds(
@@ -76,19 +75,21 @@ def _seeds(
 
 def _clear(thumbnail: Thumbnail, seeds: NDArray[np.bool_], colour: int) -> None:
     """Takes out what is near the colour and near a seed, and the mixed pixels around that."""
-    file: Reduced = thumbnail.file
+    file = thumbnail.file
     fringe_px = FRINGE_PX / file.factor.min() if file.source.lossy else 0
     reach = 2 * math.ceil(1 + fringe_px / thumbnail.step_px) + 1
     near_seed = cv2.dilate(seeds.view(np.uint8), np.ones((reach, reach), np.uint8))
-    for part in file.filled:
-        around: Window = part.grown(1).overlap(file.window) or part
+    levels = NEAR if file.source.lossy else FLAT
+    mended = list(file.pieces)
+    for index, (part, shelved) in enumerate(file.pieces):
+        around = part.grown(1).overlap(file.window) or part
         near = thumbnail.enlarge(near_seed, around)
         if near.any():
             pixels = file.read(around)
-            weight = cv2.cvtColor(pixels[..., 3].copy(), cv2.COLOR_GRAY2RGBA)
-            colours = cv2.divide(pixels, weight, scale=FULL)
-            blank = _within(colours, colour, NEAR if file.source.lossy else FLAT) & (
-                pixels[..., 3] > 0
-            )
+            blank = _within(true_colours(pixels), colour, levels) & (pixels[..., 3] > 0)
             cleared = cv2.dilate(blank.view(np.uint8) & near, np.ones((3, 3), np.uint8))
-            np.copyto(pixels.view("<u4")[..., 0], 0, where=cleared.view(bool))
+            words = file.shelf.get(shelved).view("<u4")[..., 0] * (
+                cleared[part.within(around)] == 0
+            )
+            mended[index] = part, file.shelf.put(words[..., None].view(np.uint8))
+    file.pieces = mended

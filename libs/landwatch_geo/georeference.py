@@ -73,15 +73,15 @@ def _from_options(path: Path, dataset: DatasetReader, options: ImageryOptions) -
             raise InputError(f"--bounds for {path.name} must be WEST,SOUTH,EAST,NORTH, in order.")
         return Placement(width, height, crs, from_bounds(*options.bounds, width, height))
     if options.centre and options.resolution_m and not options.bounds:
-        if CRS(crs).is_geographic:  # A saved map view has true north up, as Mercator has.
+        if CRS(crs).is_geographic:  # Web maps, from which views are saved, are in Mercator.
             centre, crs = transformer(crs, WEB_MERCATOR).transform(*options.centre), WEB_MERCATOR
         else:
             centre = options.centre
         moved, centred = Affine.translation(*centre), Affine.translation(-width / 2, -height / 2)
         unit = Placement(width, height, crs, moved @ Affine.scale(1, -1) @ centred)
         _check(path, unit)
-        across, down = (options.resolution_m / metres for metres in unit.pixel_m)
-        return Placement(width, height, crs, moved @ Affine.scale(across, -down) @ centred)
+        size = options.resolution_m / unit.pixel_m[0]
+        return Placement(width, height, crs, moved @ Affine.scale(size, -size) @ centred)
     raise InputError(
         f"{path.name} has no georeference. Put its world file beside it, or give either "
         "--bounds WEST,SOUTH,EAST,NORTH or --centre LON,LAT with --resolution METRES."

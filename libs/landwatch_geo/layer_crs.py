@@ -1,10 +1,14 @@
 """Which CRS a layer is in, and bringing it to WGS 84."""
 
+from functools import partial
+
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from pyproj import CRS
 
 from landwatch_geo import limits
+from landwatch_geo.cores import map_on_cores
 from landwatch_geo.crs import (
     WGS84,
     crs_name,
@@ -17,6 +21,7 @@ from landwatch_geo.rows import Request, Rows
 
 LONGEST_EDGE_M = 200.0
 """A straight edge is a curve in degrees. Pieces this long stay within 2 mm of it."""
+PART_POINTS = 200_000
 
 
 def choose_crs(rows: Rows, request: Request) -> str:
@@ -24,7 +29,7 @@ def choose_crs(rows: Rows, request: Request) -> str:
     points = shapely.get_coordinates(rows.shapes)
     if not np.isfinite(points).all():
         raise request.error("has coordinates that are not numbers. Export it again.")
-    in_degrees = bool((np.abs(points) <= 180).all())
+    in_degrees = bool(max(points.max(), -points.min()) <= 180)
     own = rows.crs if rows.crs and is_on_earth(rows.crs) else None
     given = parse_crs(request.options.crs) if request.options.crs else None
     if own and not (given and CRS(own).is_geographic and not in_degrees):
@@ -65,9 +70,14 @@ def to_wgs84(rows: Rows, crs: str, request: Request) -> bool:
     points = shapely.get_coordinates(rows.shapes)
     moved = not parsed.equals(WGS84, ignore_axis_order=True)
     if moved:
-        points = np.column_stack(transformer(crs, WGS84).transform(*points.T))
+        parts = np.array_split(points, len(points) // PART_POINTS + 1)
+        list(map_on_cores(partial(_project, crs), parts))
     if not (np.abs(points) <= (180, 90)).all():
         raise nowhere
     if moved:
         shapely.set_coordinates(rows.shapes, points)
     return moved
+
+
+def _project(crs: str, points: NDArray[np.float64]) -> None:
+    points[:, 0], points[:, 1] = transformer(crs, WGS84).transform(*points.T)

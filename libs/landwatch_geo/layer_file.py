@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from xml.parsers.expat import ExpatError
 
 import pyarrow
 import pyogrio
@@ -47,7 +48,15 @@ OTHER_NAMES = {".json": MAPS[".geojson"], ".xml": MAPS[".gml"], ".txt": TABLES["
 FORMATS = MAPS | TABLES | OTHER_NAMES
 """For each suffix, its reader and the GDAL drivers that may see it."""
 ZIPPED = (".kmz", ".xlsx", ".ods")
-DAMAGE = (DataSourceError, DataLayerError, CRSError, ShapelyError, pyarrow.ArrowException, EOFError)
+DAMAGE = (
+    ExpatError,
+    DataSourceError,
+    DataLayerError,
+    CRSError,
+    ShapelyError,
+    pyarrow.ArrowException,
+    EOFError,
+)
 ACCEPTED = "GeoPackage, GeoJSON, Shapefile, KML, KMZ, GML, DXF, GeoParquet, CSV or xlsx"
 
 # GDAL warns of what is repaired and counted later, such as rings that are not closed.

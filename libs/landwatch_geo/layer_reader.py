@@ -24,7 +24,7 @@ def read_layer(kind: LayerKind, path: Path, options: LayerOptions | None = None)
     """From a file, a zip or a folder. Raises `InputError` for whatever would need a guess."""
     request = Request(kind, path.name, (options or LayerOptions()).for_kind(kind))
     rows = read_rows(path, request)
-    found = len(rows.shapes)
+    found = len(rows.shapes) + rows.left_out
     request.check_row_count(found)
     clean_shapes(rows, request)
     names = _column(rows, "name", request)

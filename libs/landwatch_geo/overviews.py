@@ -11,16 +11,17 @@ from affine import Affine
 
 from landwatch_geo.decode import Decoder, open_decoder
 from landwatch_geo.raster_file import open_raster
+from landwatch_geo.reduced import LEAST_RATIO
 from landwatch_geo.source import Source
 from landwatch_geo.window import Window
 
-LEAST_RATIO = 1.45
-"""An overview's pixels to a grid pixel. With fewer, the way it was made would show."""
+LEAST_PIXELS = 1_000_000
+"""A smaller file is decoded sooner than its overview is checked."""
 SAMPLE_PX = 64
 SAMPLE_PLACES = [(x, y) for y in (0.9, 0.5, 0.1) for x in (0.9, 0.5, 0.1)]
 SAMPLES = 3
-ERROR_SHARE = 0.25
-"""Of the difference between neighbouring pixels. Nearest-neighbour overviews err by more."""
+ERROR_LEVELS, ERROR_SHARE = 0.7, 0.125
+"""The share is of the difference between neighbours. Nearest-neighbour overviews err by more."""
 
 
 def coarsest_faithful(source: Source, resolution_m: float) -> Source:
@@ -28,7 +29,13 @@ def coarsest_faithful(source: Source, resolution_m: float) -> Source:
     placement = source.placement
     most = resolution_m / max(placement.pixel_m) / LEAST_RATIO
     plain = source.dtype == "uint8" and len(source.bands) == 3
-    if most < 2 or not plain or source.mask or placement.gcps:
+    if (
+        most < 2
+        or placement.width * placement.height < LEAST_PIXELS
+        or not plain
+        or source.mask
+        or placement.gcps
+    ):
         return source
     with open_raster(source.path) as dataset:
         driver, factors = dataset.driver, dataset.overviews(1)
@@ -65,7 +72,9 @@ def _agree(source: Source, overview: Source, to_full: Affine) -> bool:
                 errors.append((np.abs(found - true).mean(), detail / 2))
             if len(errors) == SAMPLES:
                 break
-    return bool(errors) and all(error < 0.5 + ERROR_SHARE * detail for error, detail in errors)
+    return bool(errors) and all(
+        error < ERROR_LEVELS + ERROR_SHARE * detail for error, detail in errors
+    )
 
 
 def _grey(decoder: Decoder, window: Window) -> np.ndarray | None:

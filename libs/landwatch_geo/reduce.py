@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 from rasterio import DatasetReader
+from rasterio.enums import Interleaving
 
 from landwatch_geo.cores import map_on_cores, thread_count
 from landwatch_geo.decode import open_decoder
@@ -67,8 +68,9 @@ def _pieces(dataset: DatasetReader, run: int, runs: int) -> list[Window]:
 
 def _is_stored(dataset: DatasetReader, piece: Window) -> bool:
     """A sparse TIFF leaves its empty tiles out."""
+    bands = dataset.indexes[: 1 if dataset.interleaving is Interleaving.pixel else 3]
     return dataset.driver != "GTiff" or any(
         dataset.get_tag_item(f"BLOCK_OFFSET_{name}", "TIFF", band)
         for name in tiles_in(dataset, piece)
-        for band in dataset.indexes[: 1 if dataset.interleaving.name == "pixel" else 3]
+        for band in bands
     )

@@ -1,5 +1,6 @@
 """Moving reduced files onto a window of the grid."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -15,10 +16,12 @@ from landwatch_geo.window import Window
 TOLERANCE_PX = 0.02
 """How far one affine map may stray from the true projection before a window is split."""
 SMALLEST_PX = 32
-REACH_PX = 3
+MOST_PIXELS = 4_000_000
+"""Of a file at one time, which bounds a thread's memory."""
+REACH_PX = 4
 """The source pixels around a point that interpolation can use."""
-CUBIC_BELOW = 1.4
-"""With fewer source pixels than this to a grid pixel, linear interpolation would blur."""
+LINEAR_ABOVE = 2.3
+"""With more source pixels than this to a grid pixel, the cheaper interpolation is as good."""
 LATTICE = np.stack(np.meshgrid(*[np.linspace(0, 1, 4)] * 2), axis=-1).reshape(-1, 2)
 
 
@@ -42,27 +45,40 @@ def _warp(reduced: Reduced, window: Window) -> Iterator[Raster]:
     targets = LATTICE * (columns, rows)
     sources = reduced.to_pixels(apply(reduced.grid.transform(window), targets))
     (left, top), (right, bottom) = np.floor(sources.min(axis=0)), np.ceil(sources.max(axis=0))
-    needed = Window(*map(int, (left, top, right, bottom))).grown(REACH_PX).overlap(reduced.window)
-    if needed is None:
+    reach = Window(*map(int, (left, top, right, bottom))).grown(REACH_PX)
+    if not (needed := reach.overlap(reduced.window.grown(1))):
         return
     # OpenCV puts whole coordinates at the centres of pixels.
     design = np.column_stack([targets - 0.5, np.ones(len(targets))])
     sources = sources - 0.5 - (needed.left, needed.top)
     fit = np.linalg.lstsq(design, sources)[0]
-    if np.abs(design @ fit - sources).max() > TOLERANCE_PX and max(rows, columns) > SMALLEST_PX:
+    bent = np.abs(design @ fit - sources).max() > TOLERANCE_PX
+    if (bent or math.prod(needed.shape) > MOST_PIXELS) and max(rows, columns) > SMALLEST_PX:
         for half in _halves(window):
             yield from _warp(reduced, half)
         return
     pixels = reduced.read(needed)
     whole = np.round(fit)
-    if np.abs(design @ whole - sources).max() < TOLERANCE_PX:
+    if np.abs(design @ whole - sources).max() < TOLERANCE_PX and reduced.ratios.max() < 1.01:
         fit, method = whole, cv2.INTER_NEAREST
-    elif reduced.ratio < CUBIC_BELOW and pixels.dtype == np.uint8:
-        method = cv2.INTER_CUBIC
     else:
-        method = cv2.INTER_LINEAR
+        method = _spread(pixels, reduced.ratios)
     flags = method | cv2.WARP_INVERSE_MAP
     yield Raster(cv2.warpAffine(pixels, fit.T, (columns, rows), flags=flags), window)
+
+
+def _spread(pixels: NDArray[Any], ratios: NDArray[Any]) -> int:
+    """Blurs in place, and gives the interpolation that then averages over a grid pixel.
+
+    A box of width r has a variance of r²/12. A pixel brings 1/12 itself, linear interpolation 2/12
+    and cubic none, and a blur of three taps adds the rest.
+    """
+    linear = pixels.dtype != np.uint8 or ratios.min() > LINEAR_ABOVE
+    lacking = np.clip((ratios**2 - (3 if linear else 1)) / 12, 0, 0.6)
+    if lacking.max() > 0.04:
+        across, down = np.sqrt(-0.5 / np.log(np.maximum(lacking / 2 / (1 - lacking), 1e-9)))
+        cv2.GaussianBlur(pixels, (3, 3), across, pixels, down, cv2.BORDER_CONSTANT)
+    return cv2.INTER_LINEAR if linear else cv2.INTER_CUBIC
 
 
 def _halves(window: Window) -> tuple[Window, Window]:

@@ -19,7 +19,7 @@ USUAL_NAMES = {
     "id": (
         *("id", "register_id", "building_id", "bldg_id", "bd_mgt_sn", "parcel_id", "pnu"),
         *("zone_id", "asset_id", "osm_id", "local_id", "id_lokalid", "lokaal_id", "uid", "uuid"),
-        *("code", "ref", "gml_id", "object_id", "fid", "entity_handle"),
+        *("code", "ref", "gml_id", "object_id", "fid", "entity_handle", "placemark_id"),
     ),
     "name": ("name", "title", "label", "nom", "nombre", "naam", "이름", "명칭", "الاسم", "اسم"),
     "buildable": ("buildable", "is_buildable"),
@@ -93,6 +93,7 @@ class Rows:
     """All that the file has."""
     notes: list[str] = field(default_factory=list)
     """Sentences for the layer's description."""
+    left_out: int = 0
     from_table: bool = False
     """A spreadsheet has nowhere to name its CRS."""
 
@@ -108,6 +109,7 @@ class Rows:
         """No row is dropped without a note."""
         if not kept.all():
             dropped = self.values.index[~kept]
+            self.left_out += len(dropped)
             self.notes.append(
                 f"Left out {counted(len(dropped), 'row')} {why_not}: {listed(dropped)}."
             )

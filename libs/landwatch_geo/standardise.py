@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import shapely
@@ -21,12 +20,11 @@ from landwatch_geo.raster import Raster
 from landwatch_geo.reduce import reduce_files
 from landwatch_geo.reduced import Reduced
 from landwatch_geo.resample import resample
+from landwatch_geo.shelf import Shelf
 from landwatch_geo.source import Source
 from landwatch_geo.thumbnail import Thumbnail
 from landwatch_geo.window import Window
 
-MEMORY_BYTES = 300 << 20
-"""Reduced files beyond this much go to the temporary folder."""
 GREY_LEVELS = 1
 LEAST_DETAIL_LEVELS = 8
 """A picture that is flat as well as grey is merely poor, and is flagged."""
@@ -58,15 +56,10 @@ def standardise_heights(
 
 @contextmanager
 def _reduced(sources: Sequence[Source], grid: Grid) -> Iterator[list[Reduced]]:
-    files = [Reduced(source, grid) for source in sources]
-    with TemporaryDirectory(prefix="landwatch-") as scratch:
-        if sum(file.nbytes for file in files) > MEMORY_BYTES:
-            for number, file in enumerate(files):
-                file.spill = Path(scratch, str(number))
-                with file.spill.open("wb") as stream:
-                    stream.truncate(file.nbytes)
+    with Shelf() as shelf:
+        files = [Reduced(source, grid, shelf) for source in sources]
         reduce_files(files)
-        yield [file for file in files if file.filled]
+        yield [file for file in files if file.pieces]
 
 
 def _inspect(orthophoto: Orthophoto, files: Sequence[Reduced]) -> None:
@@ -75,7 +68,7 @@ def _inspect(orthophoto: Orthophoto, files: Sequence[Reduced]) -> None:
     survey_px = sum(math.prod(file.window.shape) for file in files)
     thumbnails = [Thumbnail(file, survey_px) for file in files]
     sample = np.concatenate([t.colours[::2, ::2][t.seen[::2, ::2]] for t in thumbnails])
-    red, green, blue, _ = sample.T.astype(np.int16)
+    red, green, blue = sample.T.astype(np.int16)
     grey = (np.abs(red - green) <= GREY_LEVELS).all() and (
         np.abs(blue - green) <= GREY_LEVELS
     ).all()
@@ -90,7 +83,7 @@ def _inspect(orthophoto: Orthophoto, files: Sequence[Reduced]) -> None:
 def _blocks(files: Sequence[Reduced], grid: Grid) -> Iterator[tuple[Block, Raster]]:
     parts: dict[Block, list[tuple[Reduced, Window]]] = defaultdict(list)
     for file in files:
-        data = shapely.union_all([shapely.box(*part.grown(2)) for part in file.filled])
+        data = shapely.union_all([shapely.box(*part.grown(2)) for part, _ in file.pieces])
         ground = shapely.transform(data.segmentize(1000), file.to_ground)
         for block in grid.blocks_under(ground):
             if part := grid.window_of(block).overlap(grid.window_around(ground)):

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from landwatch_geo.reduced import FULL, Reduced
+from landwatch_geo.reduced import Reduced, true_colours
 from landwatch_geo.window import Window
 
 CELL_M = 1.2
@@ -20,24 +20,21 @@ class Thumbnail:
 
     def __init__(self, file: Reduced, survey_px: int) -> None:
         self.file = file
-        pixel_m = file.grid.resolution_m / file.ratio
+        pixel_m = file.grid.resolution_m / float(file.ratios.mean())
         self.step_px = max(round(CELL_M / pixel_m), math.ceil(math.sqrt(survey_px / MOST_CELLS)))
         self.cell_m = self.step_px * pixel_m
         self._rows, self._columns = (
             np.append(np.arange(0, size - 1, self.step_px), size - 1) for size in file.window.shape
         )
-        words = np.zeros((len(self._rows), len(self._columns)), "<u4")
-        for part in file.filled:
+        weighted = np.zeros((len(self._rows), len(self._columns), 4), np.uint8)
+        for part, shelved in file.pieces:
             rows = slice(*np.searchsorted(self._rows, (part.top, part.bottom)))
             columns = slice(*np.searchsorted(self._columns, (part.left, part.right)))
-            pixels = file.read(part).view("<u4")[..., 0]
-            words[rows, columns] = pixels[self._rows[rows] - part.top][
-                :, self._columns[columns] - part.left
-            ]
-        weighted = words.view(np.uint8).reshape(*words.shape, 4)
-        weight = cv2.extractChannel(weighted, 3)
-        self.seen = weight > 0
-        self.colours = cv2.divide(weighted, cv2.cvtColor(weight, cv2.COLOR_GRAY2RGBA), scale=FULL)
+            if (total := weighted[rows, columns]).size:
+                lines = file.shelf.get(shelved)[self._rows[rows] - part.top]
+                cv2.add(total, lines.take(self._columns[columns] - part.left, axis=1), total)
+        self.seen = weighted[..., 3] > 0
+        self.colours = true_colours(weighted)
 
     def enlarge(self, cells: NDArray[Any], window: Window) -> NDArray[Any]:
         """For each reduced pixel in a window, the value of its nearest cell."""

@@ -3,6 +3,7 @@
 import codecs
 from pathlib import Path
 from typing import Any
+from xml.parsers import expat
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ SETTINGS = {
     "GML_DOWNLOAD_SCHEMA": "NO",
     "GML_FETCH_ALL_GEOMETRIES": "YES",  # Or a label's point takes the place of the outline.
     "GML_FIELDTYPES": "ALWAYS_STRING",  # Or an id loses its leading zeros.
+    "LIBKML_ID_FIELD": "placemark_id",  # Or it hides a column named `id`.
     "LIBKML_READ_GROUND_OVERLAY": "NO",  # Or a picture's frame becomes a zone.
 }
 BYTES_AS_TEXT = "ISO-8859-1"
@@ -36,7 +38,7 @@ def read_dataset(path: Path, request: Request, **options: Any) -> Rows:
     """One layer of a GeoPackage, FlatGeobuf or GML."""
     names = [name for name, geometry in pyogrio.list_layers(path) if geometry]
     if not names:
-        raise request.error("has no layer with geometries. Give the file that holds the shapes.")
+        raise request.error("has no layer with geometries, or is damaged. Export it again.")
     layer = names[request.choose_layer(names)]
     info = pyogrio.read_info(path, layer=layer, **options)
     request.check_row_count(info["features"])
@@ -57,6 +59,8 @@ def read_dataset(path: Path, request: Request, **options: Any) -> Rows:
 
 
 def read_gml(path: Path, request: Request) -> Rows:
+    with path.open("rb") as stream:  # GDAL would give what it read before the fault.
+        expat.ParserCreate().ParseFile(stream)
     return read_dataset(path, request, **GML_OPTIONS)
 
 

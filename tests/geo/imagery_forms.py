@@ -90,7 +90,8 @@ def control_points(scene, folder):
 def palette(scene, folder):
     from PIL import Image
 
-    picture = Image.fromarray(scene.pixels).quantize(256, dither=Image.Dither.NONE)
+    picture = Image.fromarray(scene.pixels)
+    picture = picture.quantize(palette=picture.quantize(256))  # Dithered, as GDAL's rgb2pct does.
     table = dict(enumerate(map(tuple, np.reshape(picture.getpalette(), (-1, 3)).tolist())))
     indexed = scene.with_pixels(np.asarray(picture)[..., None])
     return [indexed.write(folder / "ortho.tif", palette=table, photometric="PALETTE")]
