@@ -30,6 +30,10 @@ WIDEST_SPACING_M = 150.0
 MOST_PIECES = 1200
 """Pieces thin out to `WIDEST_SPACING_M` past the usual number, and further only past the most."""
 WORST_RESIDUAL_M = 1.5
+SIGNIFICANT_RESIDUALS = 2.0
+"""Shadows and lean pull all the tie points one way, by about as much as they scatter them. To undo
+a shift no larger than that would spoil a survey that was placed well.
+"""
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,8 @@ def align(
         if ties := find_tie_points(_match_pieces(image, grid, order, centres)):
             warp = Warp.fit(ties, spacing_m)
             if warp.residual_m <= WORST_RESIDUAL_M:
-                return _describe(warp, coverage), warp
+                found = _describe(warp, coverage)
+                return found, warp if found.moved else None
     return Alignment(state="failed"), None
 
 
@@ -113,4 +118,5 @@ def _describe(warp: Warp, coverage: BaseGeometry) -> Alignment:
         rotation_deg=round(math.degrees(turn.imag), 3),
         residual_m=round(warp.residual_m, 3),
         tie_points=len(warp.places),
+        moved=bool(np.abs(shifts).mean() > SIGNIFICANT_RESIDUALS * warp.residual_m),
     )

@@ -17,6 +17,8 @@ class Alignment(BaseModel, frozen=True):
     residual_m: float = 0.0
     """The typical disagreement that is left at the tie points."""
     tie_points: int = 0
+    moved: bool = False
+    """False if the survey already lay as near to the reference as its tie points can tell."""
 
     @property
     def shift_m(self) -> float:

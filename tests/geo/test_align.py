@@ -81,5 +81,12 @@ def test_the_latest_survey_serves_when_the_first_is_past_recognition():
     assert found.east_m == pytest.approx(3, abs=0.05)
 
 
+def test_a_shift_within_the_tie_points_scatter_is_not_undone():
+    jitter = np.random.default_rng(0).normal(0.5, 2.5, (2, 6, 6)).repeat(150, 1).repeat(150, 2)
+    rows, columns = (np.indices((SIDE, SIDE)) + jitter).astype(np.float32)
+    found, warp = aligned(cv2.remap(plots(0), columns, rows, cv2.INTER_LINEAR), plots(0))
+    assert (found.state, found.moved, warp) == ("aligned", False, None)
+
+
 def test_new_ground_is_its_own_reference():
     assert aligned(plots(0))[0].state == "reference"
