@@ -50,16 +50,19 @@ def check_out(out: Path, inputs: Iterable[Path] = ()) -> None:
 def replacing(out: Path) -> Iterator[Path]:
     """Gives an empty folder, whose files take the place of the earlier results if all goes well."""
     check_out(out)
-    with _explained(out):
-        out.mkdir(parents=True, exist_ok=True)
-        # Inside `out`, so that the last step is renames on one file system.
-        staging = Path(tempfile.mkdtemp(prefix=".landwatch-", dir=out))
-        try:
-            (fresh := staging / "fresh").mkdir()
+    # Not in `out`: GDAL's bindings would read a ! or ? in its name as the syntax of a URL.
+    with tempfile.TemporaryDirectory(prefix="landwatch-") as scratch:
+        with _explained(Path(scratch).parent, "Make room there, or set TMPDIR to another folder."):
+            (fresh := Path(scratch, "fresh")).mkdir()
             yield fresh
-            _swap(fresh, out, staging)
-        finally:
-            shutil.rmtree(staging, ignore_errors=True)
+        with _explained(out):
+            out.mkdir(parents=True, exist_ok=True)
+            # Inside `out`, so that the last step is renames on one file system.
+            with tempfile.TemporaryDirectory(prefix=".landwatch-", dir=out) as staging:
+                (staged := Path(staging, "fresh")).mkdir()
+                for path in fresh.iterdir():
+                    shutil.copyfile(path, staged / path.name)
+                _swap(staged, out, Path(staging))
 
 
 def _swap(fresh: Path, out: Path, aside: Path) -> None:
@@ -103,11 +106,11 @@ def _check_free(out: Path, names: Iterable[str], ours: list[str]) -> None:
 
 
 @contextmanager
-def _explained(out: Path) -> Iterator[None]:
+def _explained(
+    folder: Path, remedy: str = "Give --out a folder that you may write to and that has room."
+) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(
-            f"{out} cannot be written: {error.strerror or error}. "
-            "Give --out a folder that you may write to and that has room."
-        ) from error
+        cause = error.strerror or error
+        raise InputError(f"{folder} cannot be written: {cause}. {remedy}") from error

@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from landwatch_contracts.errors import InputError
-from landwatch_reports import outputs
 from landwatch_reports.outputs import check_out, write_outputs
 from tests.reports.small_site import register_audit, site_results
 
@@ -62,12 +61,21 @@ def test_checking_creates_nothing_and_refuses_a_file(tmp_path):
         check_out(tmp_path / "file" / "out")
 
 
-def test_a_full_disk_leaves_the_earlier_results(out, monkeypatch):
+def test_any_folder_name_will_do(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    out = Path("zip:a! b?c#قرية.zip")
+    write_outputs(site_results(register=register_audit()), out, polygons=True)
+    assert list(Path().iterdir()) == [out]
+    assert len(contents(out)) == 8
+
+
+@pytest.mark.parametrize("step", ["landwatch_reports.outputs.write_land_cover", "shutil.copyfile"])
+def test_a_full_disk_leaves_the_earlier_results(out, monkeypatch, step):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     before = contents(out)
-    monkeypatch.setattr(outputs, "write_land_cover", full)
+    monkeypatch.setattr(step, full)
     with pytest.raises(InputError, match="No space left"):
         write_outputs(site_results(name="Second"), out)
     assert contents(out) == before
