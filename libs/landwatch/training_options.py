@@ -2,12 +2,16 @@
 
 import functools
 import importlib.util
-from collections.abc import Callable
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
 
+from landwatch.progress import progress_bars
 from landwatch_contracts.enums import LandCover
 from landwatch_contracts.errors import InputError
 
@@ -34,6 +38,21 @@ def need(*modules: str) -> None:
             raise InputError(
                 f"This needs {module}. Install it with: pip install 'landwatch[train]'"
             )
+
+
+@contextmanager
+def training_progress() -> Iterator[Callable[[str, int, int], None]]:
+    """Bars on a terminal. A log gets a line a minute, as silence would look like a hang."""
+    last = time.monotonic()
+
+    def log(task: str, done: int, total: int) -> None:
+        nonlocal last
+        if time.monotonic() - last > 60:
+            click.echo(f"{task}: {done / total:.0%}", err=True)
+            last = time.monotonic()
+
+    with progress_bars() as bars:
+        yield bars if sys.stderr.isatty() else log
 
 
 def data_options(command: Command) -> Command:
@@ -99,7 +118,11 @@ def budget_options(command: Command) -> Command:
         fields["class_weights"] = dict(fields["class_weights"])
         if not fields["steps"]:
             fields["steps"] = 10**9 if fields["minutes"] else Settings().steps
-        return command(settings=Settings(**fields), **given)
+        try:
+            settings = Settings(**fields)
+        except ValueError as error:  # click's ranges let NaN through.
+            raise click.UsageError("Give numbers for --minutes and --learning-rate.") from error
+        return command(settings=settings, **given)
 
     return bundled
 

@@ -41,9 +41,9 @@ class OnnxEngine:
     def __init__(self, path: Path) -> None:
         self.workers = usable_cores()
         self._session = open_session(path)
-        inputs = [(put.name, put.type) for put in self._session.get_inputs()]
-        outputs = [(put.name, put.type) for put in self._session.get_outputs()]
-        if inputs + outputs != [("rgb", "tensor(uint8)"), ("probabilities", "tensor(uint8)")]:
+        ends = *self._session.get_inputs(), *self._session.get_outputs()
+        found = [(end.name, end.type, len(end.shape)) for end in ends]
+        if found != [("rgb", "tensor(uint8)", 4), ("probabilities", "tensor(uint8)", 4)]:
             raise InputError(
                 f"{path} is not a land-cover network. Give a folder that `landwatch train` wrote."
             )

@@ -55,11 +55,8 @@ class Evaluation:
 
 
 def held_out(tiles: Tiles, split: Split | None = None) -> Tiles:
-    """A split, by default the test split of each source that has one, or else its validation."""
-    tested = {tile.source for tile in tiles.of("test")}
-    chosen = Tiles(
-        t for t in tiles if t.split == (split or ("test" if t.source in tested else "val"))
-    )
+    """One split, or by default validation and test together: training chooses nothing on either."""
+    chosen = tiles.of(split) if split else Tiles(tile for tile in tiles if tile.split != "train")
     if not chosen:
         raise InputError(
             f"No tile is in the {split or 'test or val'} split. Give more labelled ground."

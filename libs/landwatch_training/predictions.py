@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from landwatch_analysis.thresholds import Thresholds, read_thresholds
-from landwatch_models.engine import Pixels
+from landwatch_models.engine import Pixels, has_gpu
 from landwatch_models.model import Model
 from landwatch_training.tiles import Tile, Tiles
 
@@ -40,7 +40,7 @@ class Prediction:
     label: Pixels
     cover: Pixels
     seconds: float
-    """In the model, for one worker."""
+    """In the model: of one core, or of waiting for the GPU."""
     resolution_m: float
 
     def part(self, tile: Tile) -> tuple[slice, slice]:
@@ -48,14 +48,14 @@ class Prediction:
 
 
 def predict(contender: Contender, tiles: Tiles) -> Iterator[Prediction]:
+    clock = time.perf_counter if has_gpu() else time.thread_time
+
     def one(members: list[Tile]) -> Prediction:
         rgb, label = tiles.read(members[0], contender.resolution_m)
         rgba = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2RGBA), np.uint8)
-        began = time.perf_counter()
+        began = clock()
         cover = contender.segment(rgba)
-        return Prediction(
-            members, rgb, label, cover, time.perf_counter() - began, contender.resolution_m
-        )
+        return Prediction(members, rgb, label, cover, clock() - began, contender.resolution_m)
 
     images = list(tiles.by_image.values())
     at_once = 4 * contender.workers  # So that no more than these wait in memory.

@@ -6,7 +6,7 @@ from pathlib import Path
 from landwatch_models.model import load_model
 from landwatch_training.destination import check_free
 from landwatch_training.disagreement import Ranked, overlays_of, rank_tiles, read_dropped
-from landwatch_training.evaluation import Evaluation, evaluate, held_out
+from landwatch_training.evaluation import Evaluation
 from landwatch_training.pages import write_review
 from landwatch_training.predictions import Contender
 from landwatch_training.progress import OnProgress, silent
@@ -41,14 +41,15 @@ def refine(
     check_free(out)
     training, name = tiles.of("train"), out.resolve().name
     dropped = read_dropped(drop, training) if isinstance(drop, Path) else set()
-    train_once(tiles, out / FIRST_FOLDER, start, settings, on_progress, f"{name}-first")
+    evaluations = [
+        train_once(tiles, out / FIRST_FOLDER, start, settings, on_progress, f"{name}-first")
+    ]
     first = Contender.of(load_model(out / FIRST_FOLDER))
     ranking = rank_tiles(first, training)
     if isinstance(drop, float):
         dropped = {ranked.tile for ranked in ranking[: round(drop * len(ranking))]}
     overlays = overlays_of(first, ranking[:REVIEWED_TILES])
     write_review(overlays, {tile.name for tile in dropped}, len(ranking), out)
-    evaluations = [evaluate(first, held_out(tiles))]
     if drop is not None:
         kept = Tiles(tile for tile in tiles if tile not in dropped)
         evaluations.append(train(kept, out, start, settings, on_progress=on_progress))

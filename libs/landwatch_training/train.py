@@ -46,7 +46,7 @@ def train(
         raise InputError("No tile with a weight is in the train split. Give more labelled ground.")
     mark = fingerprint(tiles, start, settings, points)
     if start.architecture.startswith("sam"):  # As many pixels a step, in the only size it takes.
-        batch = max(2, round(settings.batch * (settings.crop_px / SAM_WINDOW_PX) ** 2))
+        batch = max(1, round(settings.batch * (settings.crop_px / SAM_WINDOW_PX) ** 2))
         settings = settings.model_copy(update={"crop_px": SAM_WINDOW_PX, "batch": batch})
     network = start.network(settings.seed)
     work = claim(out, mark)
@@ -94,13 +94,14 @@ def train_once(
     settings: Settings,
     on_progress: OnProgress,
     name: str | None = None,
-) -> History:
-    """Trains, unless `out` holds the result of this very training already."""
+) -> Evaluation:
+    """Trains, unless `out` holds the result of this very training. Then it only scores that."""
     path = out / HISTORY_FILE
     finished = (out / CARD_FILE).exists() and path.exists()
-    if not finished or fingerprint(tiles, start, settings) not in path.read_text():
-        train(tiles, out, start, settings, name=name, on_progress=on_progress)
-    return History.model_validate_json(path.read_bytes())
+    if finished and fingerprint(tiles, start, settings) in path.read_text():
+        report = tracked(on_progress, f"Scoring {out.name}")
+        return evaluate(Contender.of(load_model(out)), held_out(tiles), report)
+    return train(tiles, out, start, settings, name=name, on_progress=on_progress)
 
 
 def _filled(

@@ -5,8 +5,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from landwatch.progress import progress_bars
-from landwatch.training_options import ARCHITECTURES, PATH, budget_options, data_options, need
+from landwatch.training_options import (
+    ARCHITECTURES,
+    PATH,
+    budget_options,
+    data_options,
+    need,
+    training_progress,
+)
 
 if TYPE_CHECKING:
     from landwatch_training.settings import Settings
@@ -54,7 +60,7 @@ def command(
         folder: load_model(None if folder == "default" else Path(folder)) for folder in folders
     }
     evaluations: list[Evaluation] = []
-    with progress_bars() as show, sources.tiles() as tiles:
+    with training_progress() as show, sources.tiles() as tiles:
         if names:
             need("torch", "onnx", "sklearn")
             from landwatch_training.comparison import train_each

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from landwatch.progress import progress_bars
-from landwatch.training_options import PATH, data_options
+from landwatch.training_options import PATH, data_options, training_progress
 
 if TYPE_CHECKING:
     from landwatch_training.sources import Sources
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 @click.option(
     "--split",
     type=click.Choice(["train", "val", "test", "all"]),
-    help="By default test, or val where there is none. Use all if the model never saw the data.",
+    help="By default val and test. Use all if the model never saw the data.",
 )
 @data_options
 def command(
@@ -39,7 +38,7 @@ def command(
     from landwatch_training.tables import by_class, by_region, confusion, print_tables
 
     contender = Contender.of(load_model(model))
-    with progress_bars() as show, sources.tiles() as tiles:
+    with training_progress() as show, sources.tiles() as tiles:
         scored = tiles if split == "all" else held_out(tiles, split)
         evaluation = evaluate(contender, scored, tracked(show, "Scoring"))
     *_, everything = evaluation.regions.values()

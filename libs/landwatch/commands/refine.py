@@ -5,8 +5,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from landwatch.progress import progress_bars
-from landwatch.training_options import FILE, PATH, budget_options, data_options, need, start_options
+from landwatch.training_options import (
+    FILE,
+    PATH,
+    budget_options,
+    data_options,
+    need,
+    start_options,
+    training_progress,
+)
 
 if TYPE_CHECKING:
     from landwatch_models.card import Architecture
@@ -46,7 +53,7 @@ def command(
     from landwatch_training.tables import by_model, print_tables
 
     start = Start.choose(architecture, origin)
-    with progress_bars() as show, sources.tiles() as tiles:
+    with training_progress() as show, sources.tiles() as tiles:
         refinement = refine(tiles, out, start, settings, drop or drop_share, show)
     write_report(refinement.evaluations, out)
     click.echo("On ground that was held out of training:\n")

@@ -5,8 +5,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from landwatch.progress import progress_bars
-from landwatch.training_options import FILE, PATH, budget_options, data_options, need, start_options
+from landwatch.training_options import (
+    FILE,
+    PATH,
+    budget_options,
+    data_options,
+    need,
+    start_options,
+    training_progress,
+)
 
 if TYPE_CHECKING:
     from landwatch_models.card import Architecture
@@ -52,7 +59,7 @@ def command(
 
     check_free(out)
     start = Start.choose(architecture, origin)
-    with progress_bars() as show, sources.tiles() as tiles:
+    with training_progress() as show, sources.tiles() as tiles:
         before = evaluate(Contender.of(start.model), held_out(tiles))
         after = train(tiles, out, start, settings, name=name, points=teacher, on_progress=show)
     write_report([before, after], out)

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from landwatch.progress import progress_bars
-from landwatch.training_options import PATH, data_options, need
+from landwatch.training_options import PATH, data_options, need, training_progress
 
 if TYPE_CHECKING:
     from landwatch_training.sources import Sources
@@ -34,7 +33,7 @@ def command(sources: "Sources", out: Path, model: Path | None, **evolution: Any)
     from landwatch_training.tuning import SPACE, tune
 
     loaded = load_model(model)
-    with progress_bars() as show, sources.tiles() as tiles:
+    with training_progress() as show, sources.tiles() as tiles:
         results = tune(loaded, tiles, out, Evolution(**evolution), show)
     rows: list[list[str | float]] = [
         [r.method, str(r.tries), r.tuned_score, r.held_out_score, *map(str, r.thresholds.values())]

@@ -8,20 +8,14 @@ from landwatch_models.networks import OUTPUTS
 
 def unet(resnet: str, pretrained: bool) -> nn.Module:
     network: nn.Module = smp.Unet(
-        f"tu-{resnet}", encoder_weights=_weights(pretrained), classes=OUTPUTS
+        f"tu-{resnet}", encoder_weights=pretrained or None, classes=OUTPUTS
     )
     return network
 
 
 def deeplab(resnet: str, pretrained: bool) -> nn.Module:
     """Its pyramid's last branch averages over 144 pixels, not over the whole block."""
-    network = smp.DeepLabV3Plus(
-        f"tu-{resnet}", encoder_weights=_weights(pretrained), classes=OUTPUTS
-    )
+    network = smp.DeepLabV3Plus(f"tu-{resnet}", encoder_weights=pretrained or None, classes=OUTPUTS)
     network.decoder.aspp[0].convs[-1][0] = nn.AvgPool2d(9, 1, 4, count_include_pad=False)
     local: nn.Module = network
     return local
-
-
-def _weights(pretrained: bool) -> str | None:
-    return "imagenet" if pretrained else None
