@@ -1,5 +1,6 @@
 """Unpacking zips that anyone may have sent."""
 
+import errno
 import shutil
 import zipfile
 import zlib
@@ -46,7 +47,9 @@ def unpack(path: Path, scratch: Path, most_bytes: int = limits.ARCHIVE_BYTES) ->
                 member.filename = member.filename.replace("\\", "/")  # As old Windows tools write.
                 if not is_hidden(PurePosixPath(member.filename)):
                     archive.extract(member, folder)
-    except (*DAMAGE, FileExistsError, NotADirectoryError, IsADirectoryError) as error:
+    except (*DAMAGE, OSError) as error:
+        if getattr(error, "errno", None) == errno.ENOSPC:
+            raise
         raise _damaged(path) from error
     except (RuntimeError, NotImplementedError) as error:
         raise InputError(

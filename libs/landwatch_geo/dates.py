@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 
-YEARS = range(1950, 2100)
+YEARS = range(1950, date.today().year + 10)
+"""So that the pixel offset in a name such as `tile_2048_10_12` is no year."""
 MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july"),
     *("august", "september", "october", "november", "december"),
@@ -42,6 +43,12 @@ SPELLINGS = [
 def find_date(name: str) -> date | None:
     """The date in a name, in any script's digits. An ISO week stands for its Monday."""
     return next(_dates(unicodedata.normalize("NFKC", name).lower()), None)
+
+
+def has_unclear_date(name: str) -> bool:
+    """True for a name whose only date is one such as 01-02-2026."""
+    match = SPELLINGS[-1].search(name)
+    return bool(match and int(match["year"]) in YEARS and not find_date(name))
 
 
 def _dates(text: str) -> Iterator[date]:

@@ -44,11 +44,16 @@ class Decoder:
         if self.source.metres is not None:
             out[..., 0], out[..., 1] = values[..., 0] * np.float32(self.source.metres), 255
             masks.append((out[..., 0] > HEIGHTS_M[0]) & (out[..., 0] < HEIGHTS_M[1]))
-        elif len(self.source.bands) == 1:
-            out[:] = self._palette.take(values[..., 0], axis=0, mode="clip")
+        elif self.source.palette:
+            out[:] = np.array(self.source.palette, np.uint8).take(
+                values[..., 0], axis=0, mode="clip"
+            )
             masks.append(out[..., 3] > 0)
         elif values is not out:
-            bytes_ = cv2.convertScaleAbs(values.clip(0, None), alpha=255 / white)
+            usable = (
+                values if values.dtype == np.uint16 else values.clip(0, white).astype(np.float32)
+            )
+            bytes_ = cv2.convertScaleAbs(usable, alpha=255 / white)
             cv2.mixChannels([bytes_], [out], [0, 0, 1, 1, 2, 2])
         if out.dtype == np.uint8:
             out.view("<u4")[...] |= 0xFF000000
@@ -99,11 +104,6 @@ class Decoder:
     @cached_property
     def _jpeg_tiles(self) -> bool:
         return self.source.bands == (1, 2, 3) and has_jpeg_tiles(self.dataset)
-
-    @cached_property
-    def _palette(self) -> Array:
-        palette = self.dataset.colormap(1)
-        return np.array([palette[index] for index in range(len(palette))], np.uint8)
 
 
 @contextmanager

@@ -25,7 +25,7 @@ def find_white(sources: Sequence[Source]) -> float:
             for row in np.linspace(0, height, SAMPLED_ROWS + 2, dtype=int)[1:-1].tolist():
                 samples.append(decoder.sample(Window(0, row, width, row + 1)).max(axis=1))
     values = np.concatenate(samples)
-    values = values[values > 0]
+    values = values[(values > 0) & (values < USUAL_WHITES[-1])]  # The ends may be a border.
     if not values.size:
         return 255.0
     top = float(np.quantile(values, 0.999))

@@ -19,6 +19,8 @@ WORLD_SUFFIXES = (
     ".wld",
 )
 IMAGE_SIDECAR_SUFFIXES = (*WORLD_SUFFIXES, ".prj", ".aux.xml", ".msk")
+BY_PRODUCTS = {"dtm", "dem", "ndvi", "preview", "thumbnail", "hillshade"}
+"""A DEM may be bare terrain, so it counts as a surface model only if it is named."""
 SHAPEFILE_SUFFIXES = (".shx", ".dbf", ".prj", ".cpg")
 
 
@@ -31,14 +33,12 @@ def is_sidecar(name: str) -> bool:
 
 
 def is_surface_model(name: str) -> bool:
-    return _has_word(name, "dsm|dem")
+    return bool(words_in(name) & {"dsm", "dem"})
 
 
 def is_by_product(name: str) -> bool:
     """True for what photogrammetry programs write beside the orthophoto and the surface model."""
-    return (
-        _has_word(name, "dtm|dem|ndvi|preview|thumbnail|hillshade") or ".original." in name.lower()
-    )
+    return bool(words_in(name) & BY_PRODUCTS) or ".original." in name.lower()
 
 
 def image_sidecars(image: Path) -> list[Path]:
@@ -53,8 +53,8 @@ def layer_sidecars(layer: Path) -> list[Path]:
     return _beside(layer, [layer.stem + end for end in ends])
 
 
-def _has_word(name: str, words: str) -> bool:
-    return bool(re.search(rf"(?<![a-z])({words})(?![a-z])", name.lower()))
+def words_in(name: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+|\d+", name.lower()))
 
 
 def _beside(path: Path, names: list[str]) -> list[Path]:

@@ -14,7 +14,7 @@ from landwatch_contracts.errors import InputError
 from landwatch_geo import limits
 from landwatch_geo.archive import is_hidden, unpack
 from landwatch_geo.crs import WGS84, transformer
-from landwatch_geo.dates import find_date
+from landwatch_geo.dates import find_date, has_unclear_date
 from landwatch_geo.file_names import is_by_product, is_image, is_sidecar, is_surface_model
 from landwatch_geo.georeference import has_position, own_crs, own_transform
 from landwatch_geo.placement import apply
@@ -71,6 +71,9 @@ def inspect(path: Path, folders: Sequence[str] = (), *, named: bool = True) -> F
             corners = shapely.get_coordinates(shapely.box(0, 0, dataset.width, dataset.height))
             frame = _frame(apply(own_transform(dataset), corners), own_crs(path, dataset))
         coloured = bool(colour_bands(dataset))
+        tag = dataset.tags().get("TIFFTAG_DATETIME", "")
+        if has_unclear_date(path.stem):  # The name has the true date, so no other may stand in.
+            folders, tag = (), ""
         return FoundImage(
             path,
             named,
@@ -79,7 +82,7 @@ def inspect(path: Path, folders: Sequence[str] = (), *, named: bool = True) -> F
             frame=frame,
             name_date=find_date(path.stem),
             folder_date=next(filter(None, map(find_date, folders)), None),
-            tag_date=find_date(dataset.tags().get("TIFFTAG_DATETIME", "")),
+            tag_date=find_date(tag),
         )
 
 

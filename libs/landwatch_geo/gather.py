@@ -3,12 +3,18 @@
 import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, takewhile
+from itertools import groupby
 from pathlib import Path
 
 from landwatch_contracts.errors import InputError
-from landwatch_geo.dates import find_date
-from landwatch_geo.file_names import image_sidecars, is_by_product, is_image, is_surface_model
+from landwatch_geo.dates import find_date, has_unclear_date
+from landwatch_geo.file_names import (
+    image_sidecars,
+    is_by_product,
+    is_image,
+    is_surface_model,
+    words_in,
+)
 from landwatch_geo.found_image import FoundImage, find_images, inspect
 from landwatch_geo.tiles import join_tiles
 
@@ -98,15 +104,11 @@ def _share_out(surveys: list[_Survey], dsms: list[FoundImage], *, strict: bool) 
 
 
 def _nearest(surveys: list[_Survey], path: Path) -> list[_Survey]:
-    shared = [
-        _shared_start(str(path.absolute()), str(survey.images[0].path.absolute()))
-        for survey in surveys
-    ]
-    return [survey for survey, length in zip(surveys, shared, strict=True) if length == max(shared)]
-
-
-def _shared_start(one: str, other: str) -> int:
-    return sum(1 for _ in takewhile(bool, map(str.__eq__, one, other)))
+    """Those that share the most folders with a file, and then the most words of its name."""
+    folders, words = set(path.absolute().parents), words_in(path.stem)
+    images = [survey.images[0].path.absolute() for survey in surveys]
+    shared = [(len(folders & {*i.parents}), len(words & words_in(i.stem))) for i in images]
+    return [survey for survey, score in zip(surveys, shared, strict=True) if score == max(shared)]
 
 
 def _dsms_beside(survey: _Survey, surveys: list[_Survey]) -> list[Path]:
@@ -134,6 +136,8 @@ def _describe(survey: _Survey, left_out: list[Path]) -> SurveyFiles:
         notes.append(f"Left out {left_out[0].name}{others}: not an orthophoto.")
     if len(images) > 1 and not survey.date:
         notes.append(f"{name} lie side by side, so they are read as the tiles of one survey.")
+    if not survey.date and has_unclear_date(images[0].stem):
+        notes.append(f"In {name}, day and month cannot be told apart. Write the year first.")
     sidecars = [sidecar for path in (*images, *survey.dsms) for sidecar in image_sidecars(path)]
     return SurveyFiles(
         name, survey.date, images, tuple(survey.dsms), tuple(dict.fromkeys(sidecars)), tuple(notes)

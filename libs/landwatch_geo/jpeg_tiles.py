@@ -1,12 +1,13 @@
-"""The JPEG tiles of a TIFF, decoded by OpenCV, whose libjpeg-turbo is three times GDAL's speed."""
+"""The JPEG tiles of a TIFF, decoded by libjpeg-turbo at three times the speed of rasterio's."""
 
 from pathlib import Path
 
-import cv2
 import numpy as np
+import simplejpeg  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 from rasterio import DatasetReader
 
+from landwatch_geo.raster_file import damaged
 from landwatch_geo.window import Window
 
 START, END = b"\xff\xd8", b"\xff\xd9"
@@ -31,24 +32,22 @@ def tiles_in(dataset: DatasetReader, window: Window) -> dict[str, Window]:
 def read_jpeg_tiles(
     path: Path, dataset: DatasetReader, window: Window, out: NDArray[np.uint8]
 ) -> bool:
-    """Fills `out` with RGBA. False if a tile is not as expected, which leaves it to GDAL."""
+    """Fills `out` with RGBA, or raises `InputError`. False if a tile is left out of the file."""
     tables = bytes.fromhex(dataset.get_tag_item("JPEGTABLES", "TIFF", 1) or "").removesuffix(END)
+    buffer = np.empty((*dataset.block_shapes[0], 4), np.uint8)
     with path.open("rb") as stream:
         for name, tile in tiles_in(dataset, window).items():
             offset, size = (
                 int(dataset.get_tag_item(f"BLOCK_{tag}_{name}", "TIFF", 1) or 0)
                 for tag in ("OFFSET", "SIZE")
             )
-            if size > 4 * tile.shape[0] * tile.shape[1] + 10_000:
+            if not (offset and (part := tile.overlap(window))):
                 return False
-            stream.seek(offset)
-            data = stream.read(size)
-            if not (data.startswith(START) and data.endswith(END)):
-                return False
-            whole = np.frombuffer((tables or START) + data[len(START) :], np.uint8)
-            pixels = cv2.imdecode(whole, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
-            part = tile.overlap(window)
-            if pixels is None or not part or pixels[part.within(tile)].shape[:2] != part.shape:
-                return False
-            cv2.cvtColor(pixels[part.within(tile)], cv2.COLOR_BGR2RGBA, out[part.within(window)])
+            try:
+                stream.seek(offset)
+                data = (tables or START) + stream.read(min(size, 2 * buffer.size + 10_000))[2:]
+                pixels = simplejpeg.decode_jpeg(data, "RGBA", buffer=buffer, strict=True)
+                out[part.within(window)] = pixels[part.within(tile)]
+            except (ValueError, OSError) as error:
+                raise damaged(path) from error
     return True

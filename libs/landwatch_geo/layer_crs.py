@@ -55,11 +55,12 @@ def choose_crs(rows: Rows, request: Request) -> str:
 def to_wgs84(rows: Rows, crs: str, request: Request) -> bool:
     """Changes `rows`. Gives False if they were in WGS 84 already."""
     parsed, bounds = CRS(crs), shapely.bounds(rows.shapes)
-    east, north = np.nanmax(np.abs(bounds[:, 2:]), axis=0, initial=0)
+    furthest = np.nan_to_num(np.abs(bounds)).max(axis=1).argmax()
+    east, north = bounds[furthest, 2:]
     nowhere = request.error(
-        f"has coordinates that are not a place in {crs_name(crs)}: they reach "
-        f"{east:.8g}, {north:.8g}. Name the right CRS with --crs, and "
-        "put longitude or easting first."
+        f"has coordinates that are not a place in {crs_name(crs)}, such as "
+        f"{east:.8g}, {north:.8g} in row {rows.values.index[furthest]}. "
+        "Name the right CRS with --crs, and put longitude or easting first."
     )
     if parsed.is_projected:
         longest = LONGEST_EDGE_M / parsed.axis_info[0].unit_conversion_factor

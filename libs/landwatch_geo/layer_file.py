@@ -1,5 +1,6 @@
 """From a layer's file, zip or folder to its rows, by the one driver that its name promises."""
 
+import csv
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
@@ -49,6 +50,10 @@ FORMATS = MAPS | TABLES | OTHER_NAMES
 """For each suffix, its reader and the GDAL drivers that may see it."""
 ZIPPED = (".kmz", ".xlsx", ".ods")
 DAMAGE = (
+    OSError,
+    ValueError,
+    KeyError,
+    csv.Error,
     ExpatError,
     DataSourceError,
     DataLayerError,
@@ -139,4 +144,8 @@ def _read(path: Path, request: Request) -> Rows:
             "--encoding, such as cp949 for Korean, cp1256 for Arabic, cp1252 or utf-16."
         ) from error
     except DAMAGE as error:
+        if "OGR_GEOJSON_MAX_OBJ_SIZE" in str(error):
+            raise request.error(
+                "has a feature with more vertices than the limit for GeoJSON. Simplify it."
+            ) from error
         raise damaged from error

@@ -73,6 +73,8 @@ def _ids(rows: Rows, request: Request) -> pd.Series:
         rows.notes.append("Ids are the rows' numbers.")
         return numbers.astype(str)
     ids = cells.texts(column)
+    if ids.dropna().str.fullmatch(r"\d+\.0+").all():  # Whole numbers that passed through floats.
+        ids = ids.str.replace(r"\.0+$", "", regex=True)
     rows.notes.append(f"Ids from {column.name!r}.")
     if missing := int(ids.isna().sum()):
         rows.notes.append(f"Numbered {counted(missing, 'row')} with no id.")

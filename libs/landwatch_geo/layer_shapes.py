@@ -28,7 +28,7 @@ def clean_shapes(rows: Rows, request: Request) -> None:
     if not len(rows.shapes):
         raise request.error(
             f"has no shapes that {request.kind} can be made of. "
-            + " ".join([*rows.notes, "Give a file with polygons."])
+            + " ".join([*rows.notes, "Export it with its geometries."])
         )
     crs = choose_crs(rows, request)
     repaired = _repair(rows, np.ones(len(rows.shapes), bool), request)

@@ -14,9 +14,9 @@ def read_parquet(path: Path, request: Request) -> Rows:
     request.check_row_count(metadata.num_rows)
     groups = map(metadata.row_group, range(metadata.num_row_groups))
     request.check_bytes(sum(group.total_byte_size for group in groups))
-    if b"geo" not in (metadata.metadata or {}):
+    geometry = json.loads((metadata.metadata or {}).get(b"geo", b"{}")).get("primary_column")
+    if not geometry:
         raise request.error("is Parquet without geometry. Save it as GeoParquet.")
-    geometry = json.loads(metadata.metadata[b"geo"])["primary_column"]
     columns = [name for name in metadata.schema.to_arrow_schema().names if name != geometry]
     frame = geopandas.read_parquet(path, columns=[*request.wanted(columns), geometry])
     if any(frame.index.names):  # pandas stores an index, often the id, apart from the columns.

@@ -31,6 +31,7 @@ class Source:
     """The `.msk` file beside it."""
     nodata: float | None
     lossy: bool
+    palette: tuple[tuple[int, ...], ...] = ()
     metres: float | None = None
     """For a surface model, the metres in one unit of its values."""
     overview: int | None = None
@@ -67,6 +68,7 @@ def open_source(path: Path, options: ImageryOptions, *, heights: bool = False) -
             mask=_mask_file(path, dataset),
             nodata=dataset.nodata,
             lossy=not lossless and any(name in codec for name in ("JP", "WEBP", "JXL")),
+            palette=tuple(dataset.colormap(1).values()) if bands == (1,) and not heights else (),
             metres=_height_unit_m(dataset, placement.crs) if heights else None,
         )
 

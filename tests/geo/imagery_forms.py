@@ -182,6 +182,7 @@ FORMS = {
     "Five bands": values(lambda p: np.dstack([p, p[..., :2] // 2]), photometric="RGB"),
     "16-bit": values(deep(257)),
     "12-bit in 16, untagged": values(deep(4095 / 255)),
+    "12-bit in 16, with a white border": collared(65535, deep(4095 / 255)),
     "16-bit with alpha": tiff(
         lambda s: (a := with_alpha(s)).with_pixels(deep(257)(a.pixels)), **RGBA
     ),

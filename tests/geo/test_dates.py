@@ -26,6 +26,7 @@ def test_the_usual_spellings(name):
     [
         "odm_orthophoto", "01-02-2026", "26-03-16", "2026-03", "2026-13-01", "20260230",
         "153824_204256_154144_204576", "201404_13SED190110", "120260316", "market 16 2026",
+        "tile_2048_10_12",
     ],
 )  # fmt: skip
 def test_what_could_be_another_day_or_is_none_gives_no_date(name):
@@ -33,7 +34,7 @@ def test_what_could_be_another_day_or_is_none_gives_no_date(name):
 
 
 @given(
-    st.dates(date(1950, 1, 8), date(2099, 12, 24)),
+    st.dates(date(1950, 1, 8), date(2034, 12, 24)),
     st.sampled_from(["%Y%m%d", "%F", "%G-W%V-%u", "%d %b %Y"]),
 )
 def test_any_day_is_found_again(day, form):

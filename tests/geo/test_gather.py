@@ -130,3 +130,16 @@ def test_a_zip_that_swells_or_is_cut_short_or_is_empty_is_refused(tmp_path, gath
     zipfile.ZipFile(path, "w").close()
     with pytest.raises(InputError, match="holds no image"):
         gather(path)
+
+
+def test_a_name_with_an_unclear_date_is_undated_and_says_why(tmp_path, gather):
+    tags = {"TIFFTAG_DATETIME": "2026:05:01 10:00:00"}
+    (survey,) = gather(SCENE.write(tmp_path / "x 01-02-2026.tif", tags=tags))
+    assert survey.date is None
+    assert "day and month" in survey.notes[0]
+
+
+def test_undated_surface_models_go_by_their_names(tmp_path, gather):
+    dsms = [HEIGHTS.write(tmp_path / f"dsm_{word}.tif") for word in ("before", "after")]
+    found = gather(*(SCENE.write(tmp_path / f"ortho_{word}.tif") for word in ("before", "after")))
+    assert [survey.dsms for survey in found] == [(dsms[0],), (dsms[1],)]

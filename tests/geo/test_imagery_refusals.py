@@ -101,3 +101,11 @@ def test_tiles_of_places_far_apart_are_refused(tmp_path):
     paths = [SCENE.write(tmp_path / f"{y} 2026-03-01.tif", **placed(1, y=y)) for y in (3e6, 4e6)]
     with pytest.raises(InputError, match="200 km"):
         read_blocks(paths, tmp_path)
+
+
+def test_a_garbled_jpeg_tile_is_not_taken_for_ground(tmp_path):
+    data = bytearray((path := SCENE.write(tmp_path / "x.tif", **JPEG, **TILED)).read_bytes())
+    data[5000:7000] = bytes(2000)
+    path.write_bytes(data)
+    with pytest.raises(InputError, match="damaged"):
+        read_blocks([path], tmp_path)

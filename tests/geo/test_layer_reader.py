@@ -154,3 +154,8 @@ def test_numbers_in_any_locale(values, marks):
     cells = [f"{value:,.2f}".translate(str.maketrans(",.", marks)) for value in values]
     request = Request(LayerKind.ASSETS, "x.csv", LayerOptions())
     assert numbers(pd.Series(cells), request).tolist() == pytest.approx(values, abs=0.0051)
+
+
+def test_ids_lose_a_spreadsheets_decimals_but_not_their_own(read):
+    assert read("parcels", {"id": ["101.0", "102.0"]}).frame["id"].tolist() == ["101", "102"]
+    assert read("parcels", {"id": ["101.0", "101.1"]}).frame["id"].tolist() == ["101.0", "101.1"]
