@@ -12,7 +12,9 @@ from tests.geo.layer_forms import ZONES, ogr
 def test_the_layer_and_the_refusals_are_the_same(tmp_path):
     path = ogr("مناطق.gpkg")(ZONES, tmp_path)
     found = read_layer_capped(LayerKind.ZONES, path, LayerOptions())
-    assert found.to_bytes() == read_layer(LayerKind.ZONES, path).to_bytes()
+    direct = read_layer(LayerKind.ZONES, path)
+    assert found.frame.equals(direct.frame)
+    assert (found.version, found.description) == (direct.version, direct.description)
     with pytest.raises(InputError, match=r"مناطق\.gpkg has no column 'x'"):
         read_layer_capped(LayerKind.ZONES, path, LayerOptions(id_column="x"))
 
