@@ -16,7 +16,7 @@ from landwatch_geo.file_names import (
     words_in,
 )
 from landwatch_geo.found_image import FoundImage, find_images, inspect
-from landwatch_geo.tiles import join_tiles
+from landwatch_geo.tiles import covers_ground_twice, join_tiles
 
 
 @dataclass(frozen=True)
@@ -65,9 +65,8 @@ def gather_surveys(
 def _by_date(images: list[FoundImage]) -> list[_Survey]:
     """By the date in the name, then in the folder's name, then in the TIFF tag."""
     # `export 2026-03-01/before.tif` and `after.tif` are two surveys, and that is not their date.
-    one_folder = len({image.path.absolute().parent for image in images}) == 1
     unnamed = [image for image in images if not image.name_date]
-    trust_folders = not one_folder or len(join_tiles(unnamed)) == 1
+    trust_folders = len({i.folder_date for i in unnamed}) > 1 or len(join_tiles(unnamed)) == 1
     dated: dict[datetime.date | None, list[FoundImage]] = {}
     for image in images:
         day = image.name_date or (image.folder_date if trust_folders else None)
@@ -136,6 +135,8 @@ def _describe(survey: _Survey, left_out: list[Path]) -> SurveyFiles:
         notes.append(f"Left out {left_out[0].name}{others}: not an orthophoto.")
     if len(images) > 1 and not survey.date:
         notes.append(f"{name} lie side by side, so they are read as the tiles of one survey.")
+    elif len(images) > 1 and covers_ground_twice(survey.images):
+        notes.append(f"{name} have one date, so they are one survey. Overlaps show the first file.")
     if not survey.date and has_unclear_date(images[0].stem):
         notes.append(f"In {name}, day and month cannot be told apart. Write the year first.")
     sidecars = [sidecar for path in (*images, *survey.dsms) for sidecar in image_sidecars(path)]

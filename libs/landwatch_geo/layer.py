@@ -49,4 +49,5 @@ class Layer:
         fields = json.loads(frame.attrs.pop("landwatch"))
         if fields.pop("format") > FORMAT:
             raise LandwatchError(f"{fields['name']} was stored by a newer Landwatch. Upgrade.")
+        frame["name"] = frame["name"].astype(object).where(frame["name"].notna(), None)
         return cls(**fields | {"kind": LayerKind(fields["kind"])}, frame=frame)

@@ -28,8 +28,12 @@ def join_tiles(images: Group) -> list[Group]:
     return [part for group in _join(groups, rivals) for part in _split_if_scattered(group)]
 
 
+def covers_ground_twice(images: Group) -> bool:
+    return any(len(rivals) != 1 for rivals in _rivals(images).values())
+
+
 def _rivals(images: Group) -> dict[Path, set[Path]]:
-    """For each file, those that show much of the same ground."""
+    """For each file, those that show much of the same ground, itself among them."""
     frames = np.array([image.frame for image in images], object)
     one, other = shapely.STRtree(frames).query(frames)
     shared = shapely.area(shapely.intersection(frames[one], frames[other]))

@@ -20,6 +20,7 @@ SETTINGS = {
     "GML_DOWNLOAD_SCHEMA": "NO",
     "GML_FETCH_ALL_GEOMETRIES": "YES",  # Or a label's point takes the place of the outline.
     "GML_FIELDTYPES": "ALWAYS_STRING",  # Or an id loses its leading zeros.
+    "OGR_GEOJSON_MAX_OBJ_SIZE": "1300",  # MB by its own estimate, for a million vertices.
     "LIBKML_ID_FIELD": "placemark_id",  # Or it hides a column named `id`.
     "LIBKML_READ_GROUND_OVERLAY": "NO",  # Or a picture's frame becomes a zone.
 }

@@ -27,6 +27,7 @@ def test_surveys_are_ordered_by_date_and_files_of_one_date_are_one(tmp_path, gat
     names = "b 2026-04-06.tif", "مسح 20260302.TIF", "드론 2026-03-02.tiff"
     found = gather(*(SCENE.write(tmp_path / name) for name in names))
     assert summary(found) == [(MARCH, list(names[1:])), (APRIL, [names[0]])]
+    assert "Overlaps show the first" in found[0].notes[0]
 
 
 def test_undated_files_of_the_same_ground_are_surveys_in_the_order_given(tmp_path, gather):
@@ -82,11 +83,11 @@ def test_the_flag_then_the_name_then_the_folder_then_the_tag(tmp_path, gather):
     assert gather(SCENE.write(tmp_path / "plain/x.tif", tags=tags))[0].date.day == 4
 
 
-def test_a_shared_day_of_export_does_not_merge_before_and_after(tmp_path, gather):
+@pytest.mark.parametrize("names", [("before.tif", "after.tif"), ("one/x.tif", "two/x.tif")])
+def test_a_shared_day_of_export_does_not_merge_before_and_after(tmp_path, gather, names):
     tags = {"TIFFTAG_DATETIME": "2026:05:01 10:00:00"}
-    names = "before.tif", "after.tif"
     paths = [SCENE.write(tmp_path / "export 2026-05-01" / name, tags=tags) for name in names]
-    assert summary(gather(*paths)) == [(None, [name]) for name in names]
+    assert summary(gather(*paths)) == [(None, [path.name]) for path in paths]
 
 
 def test_surface_models_go_to_their_dates_or_in_the_order_given(tmp_path, gather):

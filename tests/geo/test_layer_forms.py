@@ -167,7 +167,9 @@ def test_a_workbook_keeps_every_digit(tmp_path):
 
 def test_a_stored_layer_comes_back_the_same(tmp_path):
     layer = read(
-        ogr("zones.gpkg")(ZONES.assign(buildable=[True, None, False], name=None), tmp_path)
+        ogr("zones.gpkg")(
+            ZONES.assign(buildable=[True, None, False], name=["A", None, None]), tmp_path
+        )
     )
     again = Layer.from_bytes(layer.to_bytes())
     pd.testing.assert_frame_equal(again.frame, layer.frame)
