@@ -18,7 +18,7 @@ from landwatch_geo.window import Window
 PIECE_PX = 1024
 """About this many pixels squared are decoded at a time."""
 SEEKABLE = ("GTiff", "JP2OpenJPEG")
-"""The other formats can only be decoded from the top."""
+"""The other formats, and a TIFF that is all one strip, can only be decoded from the top."""
 
 
 def reduce_files(files: Sequence[Reduced]) -> None:
@@ -59,10 +59,10 @@ def _pieces(dataset: DatasetReader, run: int, runs: int) -> list[Window]:
         for top in range(0, height, rows)
         for left in range(0, width, columns)
     ]
-    if dataset.driver not in SEEKABLE:
+    striped = dataset.driver == "GTiff" and tile_columns == width
+    one_strip = striped and not dataset.get_tag_item("BLOCK_OFFSET_0_1", "TIFF", 1)
+    if dataset.driver not in SEEKABLE or one_strip:
         return [] if run else pieces
-    if tile_columns == width:  # One huge strip is also decoded from its top.
-        return pieces[len(pieces) * run // runs : len(pieces) * (run + 1) // runs]
     return [piece for piece in pieces[run::runs] if _is_stored(dataset, piece)]
 
 

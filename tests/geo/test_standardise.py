@@ -156,3 +156,12 @@ def test_heights_are_metres_and_markers_do_not_bleed(tmp_path, marker, nodata, c
     found = np.concatenate([raster.pixels[raster.valid] for raster in blocks.values()])
     assert np.allclose(found, (412.5, 1), atol=0.01)
     assert len(found) * GRID.pixel_m2 == pytest.approx(72 * 60 - 404, 0.01)
+
+
+@pytest.mark.parametrize("rows", [2100, 7])
+def test_one_huge_strip_reads_as_many_small_ones_do(tmp_path, rows):
+    scene = draw_scene((60, 210))
+    striped = scene.write(tmp_path / "a.tif", blockysize=rows, compress="PACKBITS")
+    tiled = scene.write(tmp_path / "b.tif", **TILED)
+    found, expected = (read_around(scene, [path], tmp_path) for path in (striped, tiled))
+    assert np.abs(found - expected.astype(int)).max() <= 2
