@@ -1,0 +1,66 @@
+"""Counting a message's tries, and giving up on it.
+
+JetStream counts deliveries, which outages and waiting also cause. So tries are counted here, and
+before the work starts, which also catches a message that kills its worker. A first delivery is
+counted only if it fails, so the usual message costs nothing.
+"""
+
+from sqlalchemy import delete
+from sqlalchemy.dialects.postgresql import insert
+from sqlmodel import col
+
+from landwatch_contracts.messages import Message, SiteChanged
+from landwatch_contracts.routes import Route
+from landwatch_platform.tables.bus import Attempt, DeadLetter
+from landwatch_platform.work import Work
+
+IDS = {"site", "survey", "model", "upload"}
+
+
+def count_try(work: Work, attempt: str, step: int = 1) -> int:
+    statement = insert(Attempt).values(id=attempt, tries=step)
+    statement = statement.on_conflict_do_update(
+        index_elements=["id"], set_={"tries": Attempt.tries + step}
+    )
+    return int(work.session.execute(statement.returning(col(Attempt.tries))).scalar_one())
+
+
+def forget(work: Work, attempt: str) -> None:
+    work.session.execute(delete(Attempt).where(col(Attempt.id) == attempt))
+
+
+def bury(
+    work: Work,
+    attempt: str,
+    route: Route,
+    body: bytes,
+    message: Message | None,
+    cause: str,
+    *,
+    blocking: bool,
+) -> None:
+    """Keeps the message as a dead letter. That fails its survey, and the site moves on."""
+    letter = DeadLetter(
+        id=attempt,
+        consumer=route.consumer,
+        subject=route.message.subject(),
+        body=_storable(body.decode(errors="replace")),
+        cause=_storable(cause),
+        blocking=blocking,
+        **(message.model_dump(include=IDS) if message else {}),
+    )
+    work.upsert([letter])
+    forget(work, attempt)
+    if blocking and letter.site and letter.survey:
+        work.publish(SiteChanged(site=letter.site))
+
+
+def replay(work: Work, letter: DeadLetter) -> None:
+    work.session.delete(letter)
+    work.send(letter.subject, letter.body)
+    if letter.blocking and letter.site:
+        work.publish(SiteChanged(site=letter.site))
+
+
+def _storable(text: str) -> str:
+    return text.replace("\0", "\ufffd")

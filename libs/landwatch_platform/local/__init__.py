@@ -1,0 +1,1 @@
+"""NATS, MinIO, PostGIS and the services on one machine, with no Docker."""

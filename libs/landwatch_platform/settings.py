@@ -1,0 +1,57 @@
+"""A service's configuration, from `LANDWATCH_*` variables."""
+
+import tempfile
+from pathlib import Path
+from typing import Self
+
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from landwatch_contracts.errors import InputError
+
+PREFIX = "LANDWATCH_"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
+
+    database_url: SecretStr
+    nats_url: SecretStr
+    s3_url: str
+    s3_access_key: str
+    s3_secret_key: SecretStr
+    s3_bucket: str = "landwatch"
+    s3_region: str = "us-east-1"
+    s3_event_arn: str | None = None
+    """The store's target for bucket events. Without one, only the sweep finds loose objects."""
+    admin_token: SecretStr | None = Field(None, min_length=24)
+    """The first admin's token. Bootstrap stores its hash."""
+
+    host: str = "127.0.0.1"
+    port: int = 8000
+    scratch: Path = Field(default_factory=lambda: Path(tempfile.gettempdir()))
+    lanes: int | None = Field(None, ge=1)
+    """How many blocks a segment or classify process works on at once. By default, one a core."""
+
+    ack_wait_s: float = Field(15, gt=0)
+    """How long a worker may be silent before its message goes to another."""
+    max_tries: int = Field(5, ge=1)
+    retry_s: float = Field(1, gt=0)
+    """The pause after a first failure. It doubles with each further one."""
+    quiet_s: float = Field(2, ge=0)
+    """How long a site must receive no loose object before those it has are grouped."""
+    sweep_s: float = Field(30, gt=0)
+    webhook_timeout_s: float = Field(10, gt=0)
+    webhook_patience_h: float = Field(72, gt=0)
+    """How long a delivery is tried before it is abandoned."""
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        try:
+            return cls()  # type: ignore[call-arg]
+        except ValidationError as error:
+            faults = (f"{PREFIX}{str(f['loc'][0]).upper()}: {f['msg']}" for f in error.errors())
+            raise InputError(
+                f"The service is not configured ({'; '.join(faults)}). Set these variables, or "
+                "use `landwatch up`, which sets them all."
+            ) from None

@@ -1,0 +1,47 @@
+"""Findings as the database has them: the audit's rows, with the status that people gave."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import shapely
+from geoalchemy2 import WKBElement
+from geoalchemy2.shape import from_shape, to_shape
+from geopandas import GeoDataFrame
+from sqlalchemy import ColumnElement, case, func
+from sqlmodel import col, select
+
+from landwatch_analysis.findings import COLUMNS
+from landwatch_contracts.enums import Status
+from landwatch_platform.tables.ledger_audit import Finding
+from landwatch_platform.tables.portal import Review
+
+_LAST_REVIEW = (
+    select(Review.status)
+    .where(Review.finding == Finding.id, col(Review.number) > Finding.reopened_after)
+    .order_by(col(Review.number).desc())
+    .limit(1)
+    .scalar_subquery()
+)
+STATUS: ColumnElement[str] = case(
+    (col(Finding.withdrawn_at).is_not(None), Status.WITHDRAWN.value),
+    else_=func.coalesce(_LAST_REVIEW, Status.OPEN.value),
+)
+
+
+def findings_frame(rows: Iterable[tuple[Finding, str]]) -> GeoDataFrame:
+    """From rows of `select(Finding, STATUS)`. In WGS 84, with `site` and `status` added."""
+    records = [
+        row.properties | {"site": row.site, "status": status, "geometry": to_shape(row.geometry)}
+        for row, status in rows
+    ]
+    return GeoDataFrame(records, columns=[*COLUMNS, "site", "status"], crs=4326)
+
+
+def for_postgis(geometry_wgs84: shapely.Geometry) -> WKBElement:
+    return from_shape(geometry_wgs84, srid=4326, extended=True)
+
+
+def plain_rows(frame: GeoDataFrame) -> list[dict[str, Any]]:
+    """Without the geometry, and with None for whatever is absent."""
+    table = frame.drop(columns=frame.geometry.name).astype(object)
+    return list(table.where(table.notna(), None).to_dict("records"))
