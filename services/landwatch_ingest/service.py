@@ -1,0 +1,19 @@
+"""Takes in uploads and loose objects, checks them and records surveys."""
+
+from landwatch_contracts.messages import FileArrived, ObjectCreated, UploadReceived
+from landwatch_contracts.routes import Service
+from landwatch_ingest.loose import gather_loose, keep_objects
+from landwatch_ingest.manifests import take_upload
+from landwatch_ingest.sweep import sweep
+from landwatch_platform.handling import Handler
+from landwatch_platform.work import Backends
+from landwatch_platform.worker import Worker
+
+
+def serve(backends: Backends) -> None:
+    handlers = [
+        Handler(UploadReceived, take_upload),
+        Handler(ObjectCreated, keep_objects),
+        Handler(FileArrived, gather_loose),
+    ]
+    Worker(Service.INGEST, handlers, [sweep]).serve(backends)

@@ -1,0 +1,51 @@
+"""A site exists from its first survey, layer or model."""
+
+from fastapi import APIRouter
+from sqlmodel import func, select
+
+from landwatch_contracts.enums import Verdict
+from landwatch_contracts.manifest import SiteName
+from landwatch_contracts.resources import Role, SiteInfo
+from landwatch_platform.errors import NotFoundError
+from landwatch_platform.stored_findings import STATUS
+from landwatch_platform.tables.ingest import Survey
+from landwatch_platform.tables.ledger_audit import Finding
+from landwatch_platform.tables.portal import Assignment, LayerVersion
+from landwatch_platform.work import Work
+from landwatch_portal.access import Anyone
+from landwatch_portal.dependencies import Committed
+from landwatch_portal.progress import Progress
+from landwatch_portal.results import LISTED
+
+router = APIRouter(prefix="/api/sites", tags=["sites"])
+
+
+def site_names(work: Work) -> list[str]:
+    columns = Survey.site, LayerVersion.site, Assignment.site
+    return sorted({name for c in columns for name in work.session.exec(select(c).distinct())})
+
+
+@router.get("")
+def list_sites(caller: Anyone, work: Committed) -> list[str]:
+    return [site for site in site_names(work) if caller.reaches(site)]
+
+
+@router.get("/{site}")
+def get_site(caller: Anyone, site: SiteName, work: Committed) -> SiteInfo:
+    """An uploader is not told of findings."""
+    if site not in site_names(work):
+        raise NotFoundError(f"There is no site {site}. Upload a survey to make it.")
+    progress = Progress(work.session, site)
+    settled = progress.is_settled
+    counts = select(Finding.verdict, func.count()).where(Finding.site == site, STATUS.in_(LISTED))
+    found = (
+        work.session.exec(counts.group_by("verdict")).all() if caller.role != Role.UPLOADER else []
+    )
+    return SiteInfo(
+        name=site,
+        model=progress.plan.model_id or None,
+        settled=settled,
+        error=None if settled else progress.obstacle,
+        findings={Verdict(verdict): count for verdict, count in found},
+        notes=progress.audit.notes if progress.audit else [],
+    )

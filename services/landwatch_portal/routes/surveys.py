@@ -1,0 +1,52 @@
+"""Surveys, and corrections to them."""
+
+from fastapi import APIRouter
+
+from landwatch_contracts.errors import InputError
+from landwatch_contracts.manifest import SiteName
+from landwatch_contracts.messages import SiteChanged
+from landwatch_contracts.resources import SurveyCorrection, SurveyInfo, SurveyState
+from landwatch_platform.site_plan import read_plan
+from landwatch_platform.tables.portal import Correction
+from landwatch_portal.access import Admin, Anyone
+from landwatch_portal.dependencies import Committed
+from landwatch_portal.progress import Progress
+
+router = APIRouter(prefix="/api/sites/{site}/surveys", tags=["surveys"])
+
+
+@router.get("")
+def list_surveys(_: Anyone, site: SiteName, work: Committed) -> list[SurveyInfo]:
+    """Every revision, oldest first."""
+    return Progress(work.session, site).surveys()
+
+
+@router.get("/{survey}")
+def get_survey(_: Anyone, site: SiteName, survey: str, work: Committed) -> SurveyInfo:
+    return Progress(work.session, site).survey(survey)
+
+
+@router.patch("/{survey}")
+def correct_survey(
+    caller: Admin, site: SiteName, survey: str, correction: SurveyCorrection, work: Committed
+) -> SurveyInfo:
+    """Redates, withdraws or restores it. Nothing is deleted."""
+    work.lock("corrections", site)
+    before = Progress(work.session, site).survey(survey)
+    date = None if correction.date == before.date else correction.date
+    was_withdrawn = before.state is SurveyState.WITHDRAWN
+    withdrawn = None if correction.withdrawn == was_withdrawn else correction.withdrawn
+    if date is None and withdrawn is None:
+        return before
+    work.session.add(
+        Correction(site=site, survey=survey, date=date, withdrawn=withdrawn, author=caller.name)
+    )
+    active = read_plan(work.session, site).active
+    day = next((s.date for s in active if s.id == survey), None)
+    if rival := next((s for s in active if day and s.date == day and s.id != survey), None):
+        raise InputError(
+            f"{rival.row.name} is already the survey of {day}. Withdraw one of the two; to join "
+            f"them, withdraw {before.name} and upload it again with --date {day}."
+        )
+    work.publish(SiteChanged(site=site))
+    return Progress(work.session, site).survey(survey)

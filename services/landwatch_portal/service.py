@@ -1,0 +1,17 @@
+"""The HTTP API: the only way in for people and for the command line."""
+
+import uvicorn
+
+from landwatch_platform.work import Backends
+from landwatch_portal.app import make_app
+
+
+def serve(backends: Backends) -> None:
+    uvicorn.run(
+        make_app(backends),
+        host=backends.settings.host,
+        port=backends.settings.port,
+        log_config=None,
+        server_header=False,
+        timeout_graceful_shutdown=10,
+    )
