@@ -1,0 +1,1 @@
+"""The synthetic site, pushed through the real services."""
