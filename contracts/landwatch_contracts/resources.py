@@ -89,12 +89,22 @@ class LayerInfo(BaseModel):
     created_at: datetime.datetime
 
 
+class Grounds(StrEnum):
+    """Why a finding is dismissed. Only the first two say that the model was wrong."""
+
+    NOT_THERE = "not_there"
+    UNCHANGED = "unchanged"
+    PERMITTED = "permitted"
+    OTHER = "other"
+
+
 class NewReview(BaseModel):
     status: Literal[
         Status.OPEN, Status.ASSIGNED, Status.CONFIRMED, Status.DISMISSED, Status.RESOLVED
     ]
     assignee: Text | None = None
     note: Text | None = None
+    grounds: Grounds | None = None
 
 
 class ReviewInfo(NewReview):

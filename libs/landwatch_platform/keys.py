@@ -2,6 +2,8 @@
 
 UPLOADS = "uploads/"
 MANIFESTS = "manifests/"
+TRANSFERS = "transfers/"
+"""Parts of files that browsers are sending."""
 
 
 def manifest(site: str, upload: str) -> str:
@@ -10,6 +12,14 @@ def manifest(site: str, upload: str) -> str:
 
 def source(site: str, sha256: str) -> str:
     return f"sources/{site}/{sha256}"
+
+
+def transfer(site: str, transfer_id: str) -> str:
+    return f"{TRANSFERS}{site}/{transfer_id}/"
+
+
+def photo(site: str, name: str) -> str:
+    return f"photos/{site}/{name}"
 
 
 def layer(site: str, layer_id: str) -> str:

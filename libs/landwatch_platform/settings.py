@@ -18,6 +18,8 @@ class Settings(BaseSettings):
     database_url: SecretStr
     nats_url: SecretStr
     s3_url: str
+    s3_public_url: str | None = None
+    """The store as browsers reach it, to upload. By default `s3_url`."""
     s3_access_key: str
     s3_secret_key: SecretStr
     s3_bucket: str = "landwatch"
@@ -29,6 +31,8 @@ class Settings(BaseSettings):
 
     host: str = "127.0.0.1"
     port: int = 8000
+    trusted_proxies: str = "127.0.0.1"
+    """The addresses or networks, parted by commas, whose `X-Forwarded-*` the portal believes."""
     scratch: Path = Field(default_factory=lambda: Path(tempfile.gettempdir()))
     lanes: int | None = Field(None, ge=1)
     """How many blocks a segment or classify process works on at once. By default, one a core."""

@@ -18,6 +18,7 @@ from landwatch_platform.stored_surveys import (
     load_surveys,
     load_thresholds,
 )
+from landwatch_platform.tables.columns import now
 from landwatch_platform.tables.ledger_audit import Audit
 from landwatch_platform.timeline import Timeline
 from landwatch_platform.work import Backends, Work
@@ -40,6 +41,7 @@ def audit(message: SiteMessage, work: Work) -> None:
     audit_id = content_id(site, steps, layers)
     store_findings(work, site, judged.findings if judged else None)
     if (last := work.session.get(Audit, site)) and last.id == audit_id:
+        last.judged_at = now()
         return
     store_register(work, site, audit_id, register)
     row = Audit(

@@ -22,6 +22,8 @@ class Audit(Row, table=True):
     """East and north. None if no register was audited."""
     notes: list[str] = document()
     seconds: float
+    judged_at: datetime.datetime = moment()
+    """When findings were last written, which a reopened one causes with nothing else changed."""
 
 
 class Finding(Row, table=True):
