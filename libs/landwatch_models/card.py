@@ -55,6 +55,10 @@ class ModelCard(BaseModel):
     """The parts of surveys that it was trained on, as WKT in WGS 84. Scores there would flatter."""
     scores: dict[str, dict[str, float]] = {}
     """IoU by region and class, on ground that was not trained on."""
+    classifier: str = ""
+    """How the building classifier was made."""
+    classifier_scores: dict[str, dict[str, float]] = {}
+    """By region, on the segmenter's candidates on ground that was not trained on."""
     thresholds: dict[str, float] = {}
     """Tuned values that replace the default thresholds."""
 

@@ -10,6 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 Pixels = NDArray[np.uint8]
+HALF = 127
+"""A pixel is a building only above this. Winning against five classes of ground that share the
+rest would make roofs larger in the land cover than in their footprints.
+"""
 
 
 class Engine(Protocol):

@@ -10,6 +10,7 @@ import numpy as np
 
 from landwatch_models.card import DEFAULT_FOLDER, ONNX_FILE, ModelCard, read_card
 from landwatch_models.engine import Engine, Pixels, has_gpu
+from landwatch_models.verifier import Verify, load_verifier
 
 STRIDE_PX = 32
 HALO_PX = 64
@@ -26,6 +27,7 @@ class Model:
     card: ModelCard
     engine: Engine
     folder: Path
+    verifier: Verify | None = None
 
     @property
     def workers(self) -> int:
@@ -86,7 +88,9 @@ def load_model(folder: Path | None = None) -> Model:
         from landwatch_models.torch_engine import TorchEngine
 
         network = load_network(folder, card.architecture)
-        return Model(card, TorchEngine(network, "cuda", torch.float16), folder)
+        return Model(
+            card, TorchEngine(network, "cuda", torch.float16), folder, load_verifier(folder)
+        )
     from landwatch_models.onnx_engine import OnnxEngine
 
-    return Model(card, OnnxEngine(folder / ONNX_FILE), folder)
+    return Model(card, OnnxEngine(folder / ONNX_FILE), folder, load_verifier(folder))

@@ -8,20 +8,29 @@ import onnxruntime
 
 from landwatch_contracts.enums import LandCover
 from landwatch_contracts.errors import InputError
-from landwatch_models.engine import Pixels, usable_cores
+from landwatch_models.engine import HALF, Pixels, usable_cores
 
 
-def open_session(path: Path) -> onnxruntime.InferenceSession:
-    """A session that works in the thread that calls it, and that threads may share."""
+def open_session(path: Path, ends: list[tuple[str, str, int]]) -> onnxruntime.InferenceSession:
+    """A session that works in the thread that calls it, and that threads may share.
+
+    `ends` are the name, the type and the rank that its input and its output must have.
+    """
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # It would keep one large buffer for each size of input.
     options.log_severity_level = 4
     try:
-        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors share no narrower base.
         raise InputError(f"{path} is not an ONNX network. Copy the model folder again.") from error
+    found = *session.get_inputs(), *session.get_outputs()
+    if [(end.name, end.type, len(end.shape)) for end in found] != ends:
+        raise InputError(
+            f"{path} is another kind of network. Give a folder that `landwatch train` wrote."
+        )
+    return session
 
 
 def cover_from(probabilities: Pixels, shape: tuple[int, ...]) -> Pixels:
@@ -30,7 +39,7 @@ def cover_from(probabilities: Pixels, shape: tuple[int, ...]) -> Pixels:
     On planes of bytes OpenCV does this some ten times faster than the graph or numpy's argmax.
     """
     *classes, edge = (cv2.resize(plane, (shape[1], shape[0])) for plane in probabilities)
-    best, certainty = np.zeros_like(edge), classes[0]
+    best, certainty = np.zeros_like(edge), cv2.threshold(classes[0], HALF, 0, cv2.THRESH_TOZERO)[1]
     for number, plane in enumerate(classes[1:], 1):
         best = cv2.max(best, cv2.compare(plane, certainty, cv2.CMP_GT) & number)
         certainty = cv2.max(certainty, plane)
@@ -40,13 +49,9 @@ def cover_from(probabilities: Pixels, shape: tuple[int, ...]) -> Pixels:
 class OnnxEngine:
     def __init__(self, path: Path) -> None:
         self.workers = usable_cores()
-        self._session = open_session(path)
-        ends = *self._session.get_inputs(), *self._session.get_outputs()
-        found = [(end.name, end.type, len(end.shape)) for end in ends]
-        if found != [("rgb", "tensor(uint8)", 4), ("probabilities", "tensor(uint8)", 4)]:
-            raise InputError(
-                f"{path} is not a land-cover network. Give a folder that `landwatch train` wrote."
-            )
+        self._session = open_session(
+            path, [("rgb", "tensor(uint8)", 4), ("probabilities", "tensor(uint8)", 4)]
+        )
 
     def cover(self, rgb: Pixels) -> Pixels:
         (probabilities,) = self._session.run(None, {"rgb": rgb[None]})

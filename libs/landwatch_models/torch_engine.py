@@ -7,7 +7,7 @@ from torch import nn
 from torch.nn import functional as F
 
 from landwatch_contracts.enums import LandCover
-from landwatch_models.engine import Pixels
+from landwatch_models.engine import HALF, Pixels
 from landwatch_models.networks.served import Served
 
 
@@ -22,6 +22,8 @@ class TorchEngine:
     def cover(self, rgb: Pixels) -> Pixels:
         coarse = self._served(torch.from_numpy(rgb).to(self._device)[None])
         planes = F.interpolate(coarse.float(), rgb.shape[:2], mode="bilinear")[0].round_().byte()
+        building = planes[LandCover.BUILDING].clone()
+        planes[LandCover.BUILDING] *= building > HALF
         certainty, best = planes[:-1].max(0)
-        bands = best.byte(), planes[LandCover.BUILDING], planes[-1], certainty
+        bands = best.byte(), building, planes[-1], certainty
         return torch.stack(bands, -1).cpu().numpy()

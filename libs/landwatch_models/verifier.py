@@ -5,7 +5,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from landwatch_models.engine import Pixels, has_gpu
 
@@ -14,7 +14,7 @@ WEIGHTS_FILE = "verifier.safetensors"
 CROP_PX = 64
 CONTEXT = 1.5
 LEAST_SIDE_PX = 48
-"""A crop is `CONTEXT` times as wide as its candidate, and at least this many of the grid's pixels."""
+"""A crop is `CONTEXT` times as wide as its candidate, and at least this many grid pixels."""
 BATCH = 32
 
 Verify = Callable[[Pixels], NDArray[np.float32]]
@@ -32,13 +32,21 @@ def candidate_crop(image: Pixels, outline: NDArray[np.float64]) -> Pixels:
     height, width = image.shape[:2]
     part = image[max(top, 0) : top + side, max(left, 0) : left + side]
     beyond = (max(-top, 0), max(top + side - height, 0), max(-left, 0), max(left + side - width, 0))
-    part = cv2.copyMakeBorder(part, *beyond, cv2.BORDER_CONSTANT) if any(beyond) else part
+    if any(beyond):
+        part = np.asarray(cv2.copyMakeBorder(part, *beyond, cv2.BORDER_CONSTANT), np.uint8)
     method = cv2.INTER_AREA if side > 2 * CROP_PX else cv2.INTER_LINEAR
     crop = np.empty((CROP_PX, CROP_PX, 4), np.uint8)
     crop[..., : image.shape[2]] = cv2.resize(part, (CROP_PX, CROP_PX), interpolation=method)
     corners = np.rint(((outline - (left, top)) * CROP_PX / side - 0.5) * 16).astype(np.int32)
     crop[..., 3] = cv2.fillPoly(np.zeros(crop.shape[:2], np.uint8), [corners], (255,), shift=4)
     return crop
+
+
+def joint_confidence(segmenter: ArrayLike, classifier: ArrayLike) -> NDArray[np.float64]:
+    """The two networks have an equal say: their odds are averaged."""
+    both = np.clip(np.array([segmenter, classifier], np.float64), 0.01, 0.99)
+    odds = np.sqrt((both / (1 - both)).prod(axis=0))
+    return np.asarray(odds / (1 + odds))
 
 
 def load_verifier(folder: Path) -> Verify | None:
@@ -51,7 +59,9 @@ def load_verifier(folder: Path) -> Verify | None:
         return torch_verifier(folder / WEIGHTS_FILE, "cuda")
     from landwatch_models.onnx_engine import open_session
 
-    session = open_session(folder / ONNX_FILE)
+    session = open_session(
+        folder / ONNX_FILE, [("crops", "tensor(uint8)", 4), ("building", "tensor(float)", 1)]
+    )
 
     def verify(crops: Pixels) -> NDArray[np.float32]:
         batches = np.split(crops, range(BATCH, len(crops), BATCH))

@@ -9,10 +9,10 @@ import torch
 from numpy.typing import NDArray
 from transformers import AutoModel
 
-from landwatch_contracts.errors import InputError
 from landwatch_models.engine import Pixels
 from landwatch_models.networks.served import Standardise
 from landwatch_training.device import autocast, best_device
+from landwatch_training.start import fetching
 
 ENCODER = "facebook/dinov2-small"
 LAYERS = 5, 9
@@ -25,12 +25,8 @@ WINDOW_CELLS = 32
 class CellFeatures:
     def __init__(self) -> None:
         self._device = best_device()
-        try:
+        with fetching(ENCODER):
             self._encoder: Any = AutoModel.from_pretrained(ENCODER, use_safetensors=True)
-        except OSError as error:
-            raise InputError(
-                f"{ENCODER} cannot be fetched from Hugging Face. Check the connection."
-            ) from error
         self._encoder.to(self._device).eval()
         del self._encoder.encoder.layer[max(LAYERS) :]
 

@@ -48,8 +48,6 @@ class Batches(Dataset[tuple[Tensor, Tensor]]):
         if random.random() < 0.08:
             scenery.lay_road(rgb, label, random)
         if random.random() < 0.12:
-            scenery.add_roofs(rgb, label, *self._crop(random))
-        if random.random() < 0.12:
             scenery.cast_shadows(rgb, label, random)
         rgb = sensor.recolour(sensor.refocus(rgb, random), random)
         for _ in range(random.choice(4, p=(0.75, 0.12, 0.08, 0.05))):
@@ -70,7 +68,7 @@ class Batches(Dataset[tuple[Tensor, Tensor]]):
         )
         found = label[rows, columns]
         best = np.argmax((found > 0) * 1 + (found == ROOF) * (random.random() < 0.5))
-        zoom = random.uniform(0.3, 0.7) if random.random() < 0.08 else random.uniform(-0.25, 0.3)
+        zoom = random.uniform(0.3, 0.8) if random.random() < 0.25 else random.uniform(-0.25, 0.35)
         step = self._resolution_m / gsd / math.exp(zoom)
         reach = self._crop_px * step * 0.4
         centre = np.array([columns[best], rows[best]]) + random.uniform(-0.5, 0.5, 2) * reach

@@ -4,16 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-import numpy as np
-from numpy.typing import NDArray
-
-from landwatch_analysis.roofs import label_roofs
-from landwatch_analysis.thresholds import Thresholds
 from landwatch_contracts.cover import CLASS
 from landwatch_contracts.errors import InputError
-from landwatch_models.engine import Pixels
 from landwatch_models.tally import Matches, Tally
 from landwatch_training.buildings import match_buildings, true_roofs
+from landwatch_training.candidates import believed, found_roofs, verdicts_on
 from landwatch_training.overlays import Overlay, overlay_of, wrong_roof_pixels
 from landwatch_training.predictions import Contender, predict
 from landwatch_training.tiles import Split, Tiles
@@ -26,6 +21,8 @@ OVERLAYS_A_REGION = 4
 class Scores:
     pixels: Tally = field(default_factory=Tally)
     buildings: Matches = field(default_factory=Matches)
+    unverified: Matches = field(default_factory=Matches)
+    """The buildings as they would be with no classifier."""
     seconds: float = 0
     mapped_km2: float = 0
 
@@ -39,6 +36,7 @@ class Scores:
             "per_building_precision": self.buildings.precision,
             "per_building_recall": self.buildings.recall,
             "per_building_f1": self.buildings.f1,
+            "per_building_f1_unverified": self.unverified.f1,
             "seconds_per_km2": self.seconds / self.mapped_km2,
         }
 
@@ -64,13 +62,6 @@ def held_out(tiles: Tiles, split: Split | None = None) -> Tiles:
     return chosen
 
 
-def found_roofs(cover: Pixels, pixel_m2: float, thresholds: Thresholds) -> NDArray[np.int32]:
-    """The roofs that would become footprints."""
-    roofs = label_roofs(cover, pixel_m2, thresholds)
-    large = np.bincount(roofs.ravel()) * pixel_m2 >= thresholds.least_footprint_m2
-    return np.asarray(roofs * large[roofs])
-
-
 def evaluate(
     contender: Contender, tiles: Tiles, report: Callable[[float], None] = lambda done: None
 ) -> Evaluation:
@@ -81,10 +72,18 @@ def evaluate(
         label, cover = prediction.label, prediction.cover
         source, known = prediction.tiles[0].source, label > 0
         roofs = found_roofs(cover, pixel_m2, contender.thresholds)
-        buildings = match_buildings(roofs[known], true_roofs(label)[known], pixel_m2)
+        verdicts = verdicts_on(roofs, prediction.rgb, contender.verifier)
+        true = true_roofs(label)[known]
+        buildings, unverified = (
+            match_buildings(
+                believed(roofs, cover, each, contender.thresholds)[known], true, pixel_m2
+            )
+            for each in (verdicts, None)
+        )
         for scores in regions[source], together:
             scores.pixels.add(label, cover[..., CLASS])
             scores.buildings = scores.buildings.plus(buildings)
+            scores.unverified = scores.unverified.plus(unverified)
             scores.seconds += prediction.seconds
             scores.mapped_km2 += label.size * pixel_m2 / 1e6
         kept, wrong = worst[source], wrong_roof_pixels(label, cover)

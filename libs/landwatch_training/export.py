@@ -9,45 +9,65 @@ import numpy as np
 import onnx
 import torch
 from safetensors.torch import save
-from torch import nn
+from torch import Tensor, nn
 
+from landwatch_models import verifier
 from landwatch_models.card import ONNX_FILE, WEIGHTS_FILE, ModelCard, write_card
 from landwatch_models.networks.served import Served
+from landwatch_models.networks.verifier_net import VerifierNet
 
 
 def write_model(network: nn.Module, card: ModelCard, folder: Path) -> None:
-    """Both files of weights are in half precision, which halves a model's size."""
+    """All files of weights are in half precision, which halves a model's size."""
     folder.mkdir(parents=True, exist_ok=True)
-    network = copy.deepcopy(network).cpu().eval()
+    network = _write_weights(network, folder / WEIGHTS_FILE)
+    example = torch.zeros(1, card.fixed_px or 64, card.fixed_px or 96, 3, dtype=torch.uint8)
+    ends = {"rgb": [1, 2], "probabilities": [2, 3]}
+    fixed: dict[str, list[int]] = {name: [] for name in ends}
+    _write_graph(Served(network), example, fixed if card.fixed_px else ends, folder / ONNX_FILE)
+    write_card(card, folder)
+
+
+def write_verifier(network: VerifierNet, folder: Path) -> None:
+    rounded = _write_weights(network, folder / verifier.WEIGHTS_FILE)
+    example = torch.zeros(2, verifier.CROP_PX, verifier.CROP_PX, 4, dtype=torch.uint8)
+    _write_graph(rounded, example, {"crops": [0], "building": [0]}, folder / verifier.ONNX_FILE)
+
+
+def _write_weights(network: nn.Module, path: Path) -> nn.Module:
+    """Gives a copy of the network with its weights as they were written."""
+    network = copy.deepcopy(network).cpu()
     weights = {
         name: (tensor.half() if tensor.dim() > 1 else tensor).contiguous().clone()
         for name, tensor in network.state_dict().items()
     }
     network.load_state_dict(weights)
-    (folder / WEIGHTS_FILE).write_bytes(save(weights))
-    graph = _traced(Served(network).eval(), card.fixed_px)
-    _halve_weights(graph.graph)
-    onnx.save(graph, folder / ONNX_FILE)
-    write_card(card, folder)
+    path.write_bytes(save(weights))
+    return network
 
 
-def _traced(served: Served, fixed_px: int | None) -> onnx.ModelProto:
-    """By TorchScript's tracer: with sides that vary, `torch.export` takes ten times as long."""
-    example = torch.zeros(1, fixed_px or 64, fixed_px or 96, 3, dtype=torch.uint8)
-    free = {"rgb": {1: "rows", 2: "columns"}, "probabilities": {2: "out_rows", 3: "out_columns"}}
+def _write_graph(
+    network: nn.Module, example: Tensor, ends: dict[str, list[int]], path: Path
+) -> None:
+    """`ends` names the input and the output, each with its axes that may vary.
+
+    By TorchScript's tracer: with sides that vary, `torch.export` takes six times as long.
+    """
+    first, last = ends
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
-        path = Path(scratch, ONNX_FILE)
         torch.onnx.export(
-            served,
+            network.eval(),
             (example,),
-            path,
-            input_names=["rgb"],
-            output_names=["probabilities"],
-            dynamic_axes=None if fixed_px else free,
+            traced := Path(scratch, path.name),
+            input_names=[first],
+            output_names=[last],
+            dynamic_axes=ends,
             opset_version=18,
             dynamo=False,
         )
-        return onnx.load(path)
+        model = onnx.load(traced)
+    _halve_weights(model.graph)
+    onnx.save(model, path)
 
 
 def _halve_weights(graph: onnx.GraphProto) -> None:

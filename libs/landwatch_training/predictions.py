@@ -11,6 +11,7 @@ import numpy as np
 from landwatch_analysis.thresholds import Thresholds, read_thresholds
 from landwatch_models.engine import Pixels, has_gpu
 from landwatch_models.model import Model
+from landwatch_models.verifier import Verify
 from landwatch_training.tiles import Tile, Tiles
 
 
@@ -23,12 +24,20 @@ class Contender:
     resolution_m: float
     thresholds: Thresholds
     workers: int = 1
+    verifier: Verify | None = None
 
     @classmethod
     def of(cls, model: Model, name: str | None = None) -> "Contender":
         card = model.card
         thresholds = read_thresholds(card.thresholds)
-        return cls(name or card.name, model.segment, card.resolution_m, thresholds, model.workers)
+        return cls(
+            name or card.name,
+            model.segment,
+            card.resolution_m,
+            thresholds,
+            model.workers,
+            model.verifier,
+        )
 
 
 @dataclass(frozen=True)

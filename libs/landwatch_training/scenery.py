@@ -1,7 +1,7 @@
 """Augmentation that changes what stands on the ground, in place.
 
-Open data has few wide dark roads, long shadows or touching roofs, and a model that has seen none
-takes the first two for buildings and merges the third.
+Open data has few wide dark roads or long shadows, and a model that has seen none takes them for
+buildings.
 """
 
 import cv2
@@ -10,9 +10,7 @@ from numpy.random import Generator
 
 from landwatch_contracts.enums import LandCover
 from landwatch_models.engine import Pixels
-from landwatch_models.labels import ANY, ROOF, SEAM
-
-SQUARE = np.ones((3, 3), np.uint8)
+from landwatch_models.labels import ANY, ROOF
 
 
 def _open_ground(label: Pixels) -> np.ndarray:
@@ -52,14 +50,3 @@ def cast_shadows(rgb: Pixels, label: Pixels, random: Generator) -> None:
     cv2.line(ray, (reach, reach), random.integers(0, 2 * reach + 1, 2).tolist(), [1])
     shadow = (cv2.dilate((label & ANY == ROOF).view(np.uint8), ray) > 0) & _open_ground(label)
     _blend(rgb, (rgb * random.uniform(0.15, 0.5)).astype(np.uint8), shadow, 0.7)
-
-
-def add_roofs(rgb: Pixels, label: Pixels, other_rgb: Pixels, other_label: Pixels) -> None:
-    """Another crop's roofs, built up against this one's."""
-    added = (other_label & ANY == ROOF) & _open_ground(label)
-    added = cv2.morphologyEx(added.view(np.uint8), cv2.MORPH_OPEN, SQUARE, iterations=3) > 0
-    standing = (label & ANY == ROOF).view(np.uint8)
-    seam = cv2.min(cv2.dilate(standing, SQUARE), cv2.dilate(added.view(np.uint8), SQUARE))
-    _blend(rgb, other_rgb, added, 0.6)
-    label[added] = other_label[added]
-    label[seam > 0] |= SEAM

@@ -37,6 +37,10 @@ def recolour(rgb: Pixels, random: Generator) -> Pixels:
     mixed = cv2.transform(rgb, mixing + strength * random.normal(0, 0.03, (3, 3)))
     mean = np.mean(cv2.mean(mixed)[:3]) / 255
     levels = mean + (np.linspace(0, 1, 256)[:, None] - mean) * factor(0.6, 1.7)
+    if random.random() < 0.15:  # Stretched until shade is black and pale ground burns out.
+        spread = np.mean(cv2.meanStdDev(mixed)[1]) / 255
+        gain = np.clip(random.uniform(0.18, 0.36) / (spread + 1e-3), 1, 4)
+        levels = random.uniform(0.4, 0.8) + (np.linspace(0, 1, 256)[:, None] - mean) * gain
     levels = (levels * factor(0.55, 1.5) * factor(0.88, 1.14, 3)).clip(0, 1) ** factor(0.7, 1.4)
     return np.asarray(cv2.LUT(mixed, (levels * 255 + 0.5).astype(np.uint8)[None]))
 

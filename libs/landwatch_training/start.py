@@ -1,5 +1,7 @@
 """The network that a training starts from."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -56,13 +58,8 @@ class Start:
         if self.fine_tuning:
             network = load_network(self.model.folder, self.architecture)
         else:
-            try:
+            with fetching(self.architecture):
                 network = build_network(self.architecture, pretrained=self.weights == "published")
-            except (OSError, HfHubHTTPError) as error:
-                raise InputError(
-                    f"The published weights for {self.architecture} cannot be fetched from Hugging "
-                    "Face. Check the connection, or start from random weights."
-                ) from error
         if self.architecture.startswith("sam"):
             from peft import LoraConfig, get_peft_model
 
@@ -70,6 +67,17 @@ class Start:
             encoder: Any = network.encoder
             network.encoder = get_peft_model(encoder, config)
         return network
+
+
+@contextmanager
+def fetching(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, HfHubHTTPError) as error:
+        raise InputError(
+            f"The published weights for {name} cannot be fetched from Hugging Face. Check the "
+            "connection, or start from a model or from random weights."
+        ) from error
 
 
 def without_adapters(network: nn.Module) -> nn.Module:

@@ -13,6 +13,7 @@ HEADINGS = {
     "mean_iou": "Mean IoU",
     "weighted_iou": "Weighted IoU",
     "per_building_f1": "F1 per building",
+    "per_building_f1_unverified": "with no classifier",
     "seconds_per_km2": "s/km²",
 }
 

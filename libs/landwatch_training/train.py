@@ -41,9 +41,7 @@ def train(
     them names the open ground that labels leave open, in place of the starting model.
     """
     name = name or out.resolve().name
-    scored = held_out(tiles)
-    if not sum(tile.weight for tile in tiles.of("train")):
-        raise InputError("No tile with a weight is in the train split. Give more labelled ground.")
+    scored, training = held_out(tiles), training_split(tiles)
     mark = fingerprint(tiles, start, settings, points)
     if start.architecture.startswith("sam"):  # As many pixels a step, in the only size it takes.
         batch = max(1, round(settings.batch * (settings.crop_px / SAM_WINDOW_PX) ** 2))
@@ -62,7 +60,7 @@ def train(
         work / "checkpoint.safetensors",
         tracked(on_progress, f"Training {name}"),
     )
-    card = _card(name, tiles.of("train"), start, settings, history, taught=bool(points))
+    card = _card(name, training, start, settings, history, taught=bool(points))
     write_model(without_adapters(network), card, staged := work / "model")
     copy_verifier(start.model.folder, staged)
     evaluation = evaluate(
@@ -77,6 +75,12 @@ def train(
         path.replace(out / path.name)
     shutil.rmtree(work)
     return evaluation
+
+
+def training_split(tiles: Tiles) -> Tiles:
+    if not sum(tile.weight for tile in tiles.of("train")):
+        raise InputError("No tile with a weight is in the train split. Give more labelled ground.")
+    return tiles.of("train")
 
 
 def fingerprint(tiles: Tiles, start: Start, settings: Settings, points: Path | None = None) -> str:
@@ -132,14 +136,15 @@ def _card(
             f"From {start}: {history.step} steps of {settings.batch} × {settings.crop_px}² px. "
             f"Ground labelled only as not a building was model-labelled by {labeller}."
         ),
+        classifier=earlier.classifier,
         data=tuple(sources.values()),
-        ground_learnt=_ground_learnt(
+        ground_learnt=ground_learnt(
             tiles, earlier.ground_learnt if start.fine_tuning else NO_GROUND
         ),
     )
 
 
-def _ground_learnt(tiles: Tiles, earlier: str) -> str:
+def ground_learnt(tiles: Tiles, earlier: str) -> str:
     if not (outlines := [tile.outline for tile in tiles if tile.outline]):
         return earlier
     import shapely  # Tiles with no place need no geo library.

@@ -14,8 +14,9 @@ from landwatch_models.labels import ANY, ROOF
 from landwatch_models.model import Model
 from landwatch_models.tally import Matches
 from landwatch_training.buildings import match_buildings, true_roofs
+from landwatch_training.candidates import believed, found_roofs, verdicts_on
 from landwatch_training.destination import check_free, make_folder
-from landwatch_training.evaluation import found_roofs, held_out
+from landwatch_training.evaluation import held_out
 from landwatch_training.predictions import Contender, predict
 from landwatch_training.progress import OnProgress, silent, tracked
 from landwatch_training.search import Evolution, Search, Space, Values, evolve, sample
@@ -26,6 +27,7 @@ SPACE: Space = {
     "edge_probability": [step / 50 for step in range(8, 51)],
     "least_core_m2": [0.5, 1, 1.5, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20],
     "least_footprint_m2": [2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20],
+    "least_confidence": [step / 20 for step in range(2, 19)],
 }
 CACHED_PIXELS = 3e6
 """Each try goes over all of them, so only the images with most roofs are kept."""
@@ -51,15 +53,21 @@ class CachedCovers:
                 "The held-out tiles have no buildings to tune on. Give more labelled ground."
             )
         pixels = 0
-        for prediction in predict(Contender.of(model), richest):
+        contender = Contender.of(model)
+        # The classifier judges once, the boldest candidates, and each roof inherits its verdict.
+        bold = contender.thresholds.model_copy(
+            update={"building_probability": 0.3, "least_footprint_m2": 2}
+        )
+        for prediction in predict(contender, richest):
             left, top, width, height = cv2.boundingRect(prediction.label)
-            label, cover = (
-                x[top : top + height, left : left + width].copy()
-                for x in (prediction.label, prediction.cover)
-            )
+            part = np.s_[top : top + height, left : left + width]
+            label, cover = prediction.label[part], prediction.cover[part].copy()
+            roofs_here = found_roofs(prediction.cover, contender.resolution_m**2, bold)
+            verdicts = verdicts_on(roofs_here, prediction.rgb, model.verifier)
             known = label > 0
+            truth = known, true_roofs(label)[known], label[known] & ANY == ROOF
             self._images.append(
-                (cover, known, true_roofs(label)[known], label[known] & ANY == ROOF)
+                (cover, None if verdicts is None else verdicts[part].copy(), *truth)
             )
             if (pixels := pixels + label.size) > CACHED_PIXELS:
                 break
@@ -68,8 +76,10 @@ class CachedCovers:
         """The mean of the roofs' IoU and the F1 of whole buildings."""
         thresholds = read_thresholds(self._card.thresholds | dict(zip(SPACE, values, strict=True)))
         pixel_m2, pixels, buildings = self._card.resolution_m**2, Matches(), Matches()
-        for cover, known, numbered, roof in self._images:
-            found = found_roofs(cover, pixel_m2, thresholds)[known]
+        for cover, verdicts, known, numbered, roof in self._images:
+            found = believed(found_roofs(cover, pixel_m2, thresholds), cover, verdicts, thresholds)[
+                known
+            ]
             right, said, true = (int(np.count_nonzero(x)) for x in (found[roof], found, roof))
             pixels = pixels.plus(Matches(right, said - right, true - right))
             buildings = buildings.plus(match_buildings(found, numbered, pixel_m2))

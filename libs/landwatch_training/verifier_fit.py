@@ -21,16 +21,17 @@ def fit_verifier(
     examples: Examples,
     steps: int,
     seed: int,
+    learning_rate: float,
     report: Callable[[float], None] = lambda done: None,
 ) -> None:
-    """The loss weighs the two classes equally, so the probability is the picture's evidence alone."""
+    """The loss weighs the two classes equally, so the probability is the picture's evidence."""
     device, random = best_device(), np.random.default_rng(seed)
     torch.manual_seed(seed)
     torch.set_flush_denormal(True)
     network.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 1.5e-3, total_steps=steps, pct_start=0.1
+        optimiser, learning_rate, total_steps=max(steps, 20), pct_start=0.1
     )
     wrong, right = np.flatnonzero(~examples.is_building), np.flatnonzero(examples.is_building)
     wrong_count = round(BATCH * WRONG_SHARE)
@@ -40,7 +41,7 @@ def fit_verifier(
         picked = np.r_[random.choice(wrong, wrong_count), random.choice(right, BATCH - wrong_count)]
         crops = examples.crops[picked]
         for crop in crops:
-            crop[:] = np.rot90(crop[:: random.choice([-1, 1])], random.integers(4)).copy()
+            crop[:] = np.rot90(crop[:: random.choice([-1, 1])], int(random.integers(4))).copy()
             crop[..., :3] = recolour(np.ascontiguousarray(crop[..., :3]), random)
         logits = network.logits(torch.from_numpy(crops).to(device))
         loss = F.binary_cross_entropy_with_logits(logits, target, pos_weight=building_weight)

@@ -26,7 +26,7 @@ def test_finds_roofs(model):
     rgba, roofs = draw_village(330, 410)
     cover = model.segment(rgba)
     assert iou(cover[..., CLASS] == LandCover.BUILDING, roofs) > 0.8
-    assert iou(cover[..., BUILDING] > 127, roofs) > 0.8
+    assert ((cover[..., CLASS] == LandCover.BUILDING) == (cover[..., BUILDING] > 127)).all()
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 200), (33, 31), (0, 5)])

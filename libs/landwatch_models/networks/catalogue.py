@@ -1,6 +1,7 @@
 """Networks by name, and their weights on disk."""
 
 from pathlib import Path
+from typing import TypeVar
 
 from safetensors import SafetensorError
 from safetensors.torch import load_file
@@ -10,6 +11,8 @@ from landwatch_contracts.errors import InputError
 from landwatch_models.card import WEIGHTS_FILE, Architecture
 from landwatch_models.networks.light_unet import LightUNet
 from landwatch_models.networks.segnet import SegNet
+
+Network = TypeVar("Network", bound=nn.Module)
 
 
 def build_network(architecture: Architecture, *, pretrained: bool = False) -> nn.Module:
@@ -29,11 +32,14 @@ def build_network(architecture: Architecture, *, pretrained: bool = False) -> nn
 
 
 def load_network(folder: Path, architecture: Architecture) -> nn.Module:
-    network, path = build_network(architecture), folder / WEIGHTS_FILE
+    return load_weights(build_network(architecture), folder / WEIGHTS_FILE)
+
+
+def load_weights(network: Network, path: Path) -> Network:
     try:
         network.load_state_dict(load_file(path))
-    except (SafetensorError, RuntimeError) as error:
+    except (SafetensorError, RuntimeError, OSError) as error:
         raise InputError(
-            f"{path} does not hold the weights of a {architecture}. Copy the model folder again."
+            f"{path} does not hold this network's weights. Copy the model folder again."
         ) from error
     return network.eval()

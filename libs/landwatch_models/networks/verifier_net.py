@@ -6,10 +6,10 @@ import numpy as np
 import timm
 import torch
 from numpy.typing import NDArray
-from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from landwatch_models.engine import Pixels
+from landwatch_models.networks.catalogue import load_weights
 from landwatch_models.verifier import Verify
 
 ENCODER = "mobilenetv3_small_100.lamb_in1k"
@@ -37,9 +37,7 @@ class VerifierNet(nn.Module):
 
 
 def torch_verifier(weights: Path, device: str) -> Verify:
-    network = VerifierNet()
-    network.load_state_dict(load_file(weights))
-    network.to(device).eval()
+    network = load_weights(VerifierNet(), weights).to(device)
 
     @torch.inference_mode()
     def verify(crops: Pixels) -> NDArray[np.float32]:
