@@ -12,6 +12,7 @@ from landwatch.synthetic.scene import Field, Scene
 
 DUST = rgb((176, 160, 134))
 WEEDS = rgb((88, 106, 62))
+WATER = rgb((42, 68, 60))
 ASPHALT = rgb((122, 121, 120))
 CAR_PAINTS = ((228, 228, 226), (52, 54, 60), (168, 172, 178), (150, 50, 46), (58, 80, 122))
 PIECE_M = 40
@@ -66,10 +67,7 @@ def paint_land(canvas: Canvas, scene: Scene, season: Generator) -> None:
     for yard in scene.paved:
         _paint_car_park(canvas, yard)
     for water in shapely.get_parts(shapely.union_all(scene.water)):
-        brush = canvas.brush(water.buffer(2)).fray(1.5, 0.4)
-        brush.paint(rgb((72, 96, 54)) * (1 + brush.noise(0.11, 0.1, 0.05)))
-        brush = canvas.brush(water.buffer(0.3)).fray(1.2)
-        brush.paint(rgb((62, 88, 86)) * (1 + brush.noise(0.004, 0.003, 0.01)), -1.0)
+        _paint_water(canvas, water)
 
 
 def _paint_field(canvas: Canvas, field: Field, season: Generator) -> None:
@@ -102,6 +100,14 @@ def _paint_line(
         if width_m > 1:
             brush.fray(min(1.2, width_m / 3), 0.3)
         brush.paint(rgb(colour) * (1 + brush.noise(rough, rough, rough)))
+
+
+def _paint_water(canvas: Canvas, water: Polygon) -> None:
+    """Silty water, between reeds that grow into it unevenly."""
+    brush = canvas.brush(water.buffer(2.5)).fray(1.5, 0.4)
+    brush.paint(rgb((78, 100, 58)) * (1 + brush.noise(0.11, 0.12, 0.06)))
+    brush = canvas.brush(water.buffer(1.5)).fray(4, 0.5)
+    brush.paint(WATER * (1 + brush.noise(0.002, 0.002, 0.006)), -1.0)
 
 
 def _paint_car_park(canvas: Canvas, yard: Polygon) -> None:
