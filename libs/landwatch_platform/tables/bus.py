@@ -4,7 +4,7 @@ import datetime
 
 from sqlmodel import Field
 
-from landwatch_platform.tables.columns import Row, moment, serial
+from landwatch_platform.tables.columns import Row, moment, serial, traceparent
 
 
 class Outgoing(Row, table=True):
@@ -15,6 +15,19 @@ class Outgoing(Row, table=True):
     id: str
     subject: str
     body: str
+    trace: str | None = traceparent()
+
+
+class Unhandled(Row, table=True):
+    """A message that was sent, until one of its consumers has committed its results."""
+
+    __tablename__ = "unhandled"
+    consumer: str = Field(primary_key=True)
+    id: str = Field(primary_key=True)
+    subject: str
+    body: str
+    trace: str | None = traceparent()
+    created_at: datetime.datetime = moment()
 
 
 class Attempt(Row, table=True):
@@ -39,4 +52,6 @@ class DeadLetter(Row, table=True):
     upload: str | None = None
     blocking: bool
     """Whether findings depend on the message."""
+    discarded: bool = False
+    """An operator has seen it. The row stays, so that the sweep does not bring the message back."""
     created_at: datetime.datetime = moment()

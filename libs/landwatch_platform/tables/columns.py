@@ -8,6 +8,8 @@ from sqlalchemy import ARRAY, BigInteger, Column, DateTime, Identity, Text
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlmodel import Field, SQLModel
 
+from landwatch_platform.tracing import current_parent
+
 
 class Row(SQLModel):
     """The base of every table."""
@@ -29,6 +31,11 @@ def moment() -> Any:
 
 def optional_moment() -> Any:
     return Field(default=None, sa_column=Column(DateTime(timezone=True)))
+
+
+def traceparent() -> Any:
+    """The span in which the row was made, so that whoever takes it up goes on with its trace."""
+    return Field(default_factory=current_parent)
 
 
 def document(*, nullable: bool = False) -> Any:

@@ -5,7 +5,7 @@ import datetime
 from sqlalchemy import Index, text
 from sqlmodel import Field
 
-from landwatch_platform.tables.columns import Row, document, moment, texts
+from landwatch_platform.tables.columns import Row, document, moment, texts, traceparent
 
 
 class Delivery(Row, table=True):
@@ -23,3 +23,4 @@ class Delivery(Row, table=True):
     log: list[dict[str, str]] = document()
     created_at: datetime.datetime = moment()
     due_at: datetime.datetime = moment()
+    trace: str | None = traceparent()

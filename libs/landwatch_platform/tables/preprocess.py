@@ -37,6 +37,8 @@ class Mapping(Row, table=True):
     model: str
     grid: dict[str, Any] = document()
     blocks: int
+    blocks_in_flight: int | None = None
+    """How many were sent at first, if not all. Each block that is finished sends one more."""
 
 
 class Cog(Row, table=True):
