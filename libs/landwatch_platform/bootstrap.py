@@ -6,13 +6,13 @@ from collections.abc import Callable
 from functools import partial
 
 from sqlalchemy.exc import ProgrammingError
-from sqlmodel import select
 
 from landwatch_contracts.resources import Role
 from landwatch_contracts.routes import Service
 from landwatch_platform import bus
 from landwatch_platform.errors import OutageError, is_outage
 from landwatch_platform.logs import log
+from landwatch_platform.model_store import shipped_model_id, store_model
 from landwatch_platform.settings import Settings
 from landwatch_platform.tables.portal import StoredModel, Token
 from landwatch_platform.tokens import hash_token
@@ -42,9 +42,9 @@ def await_bootstrap(backends: Backends) -> None:
     while True:
         try:
             with backends.work() as work:
-                if work.session.exec(select(StoredModel.id).limit(1)).first():
+                if work.session.get(StoredModel, shipped_model_id()):
                     return
-            reason = "it has not run"
+            reason = "it has not run for this release"
         except Exception as error:
             if not (is_outage(error) or isinstance(error, ProgrammingError)):
                 raise
@@ -67,8 +67,6 @@ async def _declare(settings: Settings) -> None:
 
 
 def _seed(backends: Backends) -> None:
-    from landwatch_platform.model_store import store_model
-
     with backends.work() as work:
         if token := backends.settings.admin_token:
             sha256 = hash_token(token.get_secret_value())

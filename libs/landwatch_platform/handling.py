@@ -71,8 +71,8 @@ class Handling:
         tries = await self._count(1) if self._is_repeat else 0
         if tries > settings.max_tries:
             await self._bury(
-                f"The {service} worker died on it {settings.max_tries} times, perhaps for lack "
-                "of memory. Put that right, then replay it with `landwatch dead-letters`."
+                f"The {service} worker died on it again and again, perhaps for lack of "
+                "memory. Put that right, then replay it with `landwatch dead-letters`."
             )
             return None
         started = time.perf_counter()

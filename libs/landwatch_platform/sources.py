@@ -33,4 +33,6 @@ def sources_folder(work: Work, site: str, files: Iterable[SourceFile]) -> Iterat
         try:
             yield folder
         except InputError as error:
-            raise InputError(str(error).replace(f"{folder}/", "")) from None
+            raise InputError(
+                str(error).replace(f"{folder}/", "").replace(f"{folder.parent}/", "")
+            ) from None

@@ -59,8 +59,13 @@ def draft_surveys(
     files: Sequence[SourceFile],
     date: datetime.date | None,
     options: dict[str, Any],
+    *,
+    sift_folders: bool = False,
 ) -> list[Draft]:
-    """At least one. Files that cannot be sorted give one draft that holds the error."""
+    """At least one. Files that cannot be sorted give one draft that holds the error.
+
+    With `sift_folders`, the raw photos and previews in a project's folder are left out.
+    """
     mains = [file.name for file in files if not file.is_dsm and not is_sidecar(file.name)]
     given_dsms = [file.name for file in files if file.is_dsm]
     named_dsms = [n for n in mains if is_image(n) and is_surface_model(PurePosixPath(n).name)]
@@ -68,10 +73,12 @@ def draft_surveys(
     by_name = Draft(date, list(files), images, given_dsms + named_dsms, options)
     if not mains:
         return [by_name]
+    if sift_folders:
+        mains = list(dict.fromkeys(name.partition("/")[0] for name in mains))
     try:
         with sources_folder(work, site, files) as folder:
             paths, dsms = ([folder / name for name in names] for names in (mains, given_dsms))
-            (unpacked := folder / "unzipped").mkdir(exist_ok=True)
+            unpacked = folder.with_name("unzipped")
             known = {folder / file.name: file for file in files}
             surveys = gather_surveys(paths, unpacked, date=date, dsms=dsms)
             return [_kept(work, site, survey, known, unpacked, options) for survey in surveys]

@@ -11,7 +11,7 @@ from landwatch_contracts.manifest import SourceFile, check_file_name, check_site
 from landwatch_contracts.messages import FileArrived, ObjectCreated
 from landwatch_geo.archive import is_hidden
 from landwatch_geo.dates import find_date
-from landwatch_geo.file_names import is_sidecar
+from landwatch_geo.file_names import is_image, is_sidecar
 from landwatch_ingest.drafts import Draft, draft_surveys
 from landwatch_ingest.record import record_surveys
 from landwatch_platform import keys
@@ -66,6 +66,8 @@ def _site_of(key: str) -> str | None:
     site, _, name = key.removeprefix(keys.UPLOADS).partition("/")
     if key.endswith("/") or is_hidden(Path(name)):
         return None
+    if "/" in name and not (is_image(name) or is_sidecar(name) or name.lower().endswith(".zip")):
+        return None  # The logs and point clouds of a project folder that was mirrored whole.
     try:
         check_file_name(name)
         return check_site(site)
@@ -92,13 +94,18 @@ def _draft(
     work: Work, site: str, files: list[SourceFile], date: datetime.date | None
 ) -> list[Draft]:
     """Nobody said that these files belong together, so a bad one does not fail the others."""
-    drafts = draft_surveys(work, site, files, date, {})
-    mains = [file for file in files if not is_sidecar(file.name)]
-    if not drafts[0].error or len(mains) < 2:
+    drafts = draft_surveys(work, site, files, date, {}, sift_folders=True)
+    entries: dict[str, list[SourceFile]] = defaultdict(list)
+    for file in files:
+        if "/" in file.name or not is_sidecar(file.name):
+            entries[file.name.partition("/")[0]].append(file)
+    if not drafts[0].error or len(entries) < 2:
         return drafts
     drafts = []
-    for main in mains:
-        stem = f"{PurePosixPath(main.name).with_suffix('')}."
-        beside = [file for file in files if is_sidecar(file.name) and file.name.startswith(stem)]
-        drafts += draft_surveys(work, site, [main, *beside], date, {})
+    for entry, own in entries.items():
+        stem = f"{PurePosixPath(entry).stem}."
+        beside = [
+            f for f in files if is_sidecar(f.name) and f.name.startswith(stem) and f not in own
+        ]
+        drafts += draft_surveys(work, site, own + beside, date, {}, sift_folders=True)
     return drafts

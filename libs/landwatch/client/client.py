@@ -4,7 +4,7 @@ import datetime
 import tempfile
 import time
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -59,11 +59,12 @@ class Client(Connection):
         dsms: Sequence[Path] = (),
         options: ImageryOptions | None = None,
         on_progress: OnProgress = unwatched,
+        on_note: Callable[[str], object] = lambda note: None,
     ) -> list[UploadInfo]:
         """One upload for each survey among the files, folders and zips, oldest first."""
         uploads = []
         with tempfile.TemporaryDirectory(prefix="landwatch-") as scratch:
-            for day, files, heights in _sort(paths, Path(scratch), date, dsms):
+            for day, files, heights in _sort(paths, Path(scratch), date, dsms, on_note):
                 manifest = Manifest(
                     files=send_files(self, site, files, heights, on_progress),
                     date=day,
@@ -125,7 +126,11 @@ class Client(Connection):
 
 
 def _sort(
-    paths: Sequence[Path], scratch: Path, date: datetime.date | None, dsms: Sequence[Path]
+    paths: Sequence[Path],
+    scratch: Path,
+    date: datetime.date | None,
+    dsms: Sequence[Path],
+    on_note: Callable[[str], object],
 ) -> list[tuple[datetime.date | None, list[Path], Sequence[Path]]]:
     """Each survey's date, files and surface models. Parts with no orthophoto join a stored one."""
     from landwatch_geo.dates import find_date
@@ -144,4 +149,12 @@ def _sort(
         heights = [path for path in (*paths, *dsms) if not is_sidecar(path.name)]
         return [(day, files, heights) for day, files in parts.items()]
     surveys = gather_surveys(paths, scratch, date=date, dsms=dsms)
+    for survey in surveys:
+        for note in survey.notes:
+            on_note(note)
+        if survey.date is None:
+            on_note(
+                f"{survey.name} has no date, so it is placed on the day of its upload and gives at "
+                "most `inspect`. Put that right with `landwatch survey redate`."
+            )
     return [(s.date, [*s.images, *s.dsms, *s.sidecars], s.dsms) for s in surveys]

@@ -43,7 +43,7 @@ def command(
     with Client.find() as client:
         with progress_bars() as show:
             uploads = client.upload(
-                site, files, date=day, dsms=dsms, options=imagery, on_progress=show
+                site, files, date=day, dsms=dsms, options=imagery, on_progress=show, on_note=_say
             )
             surveys = [s for upload in uploads if wait for s in client.wait(upload, show)]
         if not wait:
@@ -51,9 +51,13 @@ def command(
             return
         for survey in surveys:
             for line in _report(survey):
-                click.echo(plain(f"{survey.name}: {line}"))
+                _say(f"{survey.name}: {line}")
         if any(survey.state == "done" for survey in surveys):
             print_site(client.site(site))
+
+
+def _say(line: str) -> None:
+    click.echo(plain(line))
 
 
 def _report(survey: "SurveyInfo") -> list[str]:
@@ -63,6 +67,4 @@ def _report(survey: "SurveyInfo") -> list[str]:
         lines.append("`landwatch survey restore` brings it back.")
     if survey.alignment and survey.alignment["state"] == "failed":
         lines.append("It could not be aligned, so it gives at most `inspect`.")
-    if survey.date is None:
-        lines.append("With no date it gives at most `inspect`. See `landwatch survey redate`.")
     return lines
