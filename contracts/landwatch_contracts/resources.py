@@ -4,9 +4,9 @@ import datetime
 from enum import StrEnum
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, HttpUrl
+from pydantic import BaseModel, Field
 
-from landwatch_contracts.enums import EntryResult, Kind, LayerKind, Status, Verdict
+from landwatch_contracts.enums import EntryResult, LayerKind, Status, Verdict
 from landwatch_contracts.manifest import SiteName, SourceFile
 
 Text = Annotated[str, Field(max_length=4000, pattern=r"^[^\x00]*$")]
@@ -118,30 +118,6 @@ class EntryInfo(BaseModel):
     iou: float | None
     survey: str | None
     date: datetime.date | None
-
-
-class NewSubscription(BaseModel):
-    url: HttpUrl
-    site: SiteName | None = None
-    """None for every site, future ones too."""
-    verdicts: list[Verdict] = Field([Verdict.ILLEGAL, Verdict.INSPECT], min_length=1)
-    kinds: list[Kind] | None = None
-
-
-class SubscriptionInfo(NewSubscription):
-    id: str
-    secret: str | None = None
-    """Verifies the signature. It is given only in answer to subscribing."""
-
-
-class DeliveryInfo(BaseModel):
-    id: str
-    state: Literal["pending", "delivered", "abandoned"]
-    findings: list[str]
-    tries: int
-    log: list[dict[str, str]]
-    """The latest tries, each with `at` and `outcome`."""
-    due_at: datetime.datetime
 
 
 class NewToken(BaseModel):

@@ -2,9 +2,9 @@
 
 import tempfile
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import AnyUrl, Field, Secret, SecretStr, UrlConstraints, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from landwatch_contracts.errors import InputError
@@ -45,6 +45,12 @@ class Settings(BaseSettings):
     quiet_s: float = Field(2, ge=0)
     """How long a site must receive no loose object before those it has are grouped."""
     sweep_s: float = Field(30, gt=0)
+    public_url: str = "http://127.0.0.1:8000"
+    """The portal as people reach it, for the links in alerts."""
+    smtp_url: (
+        Secret[Annotated[AnyUrl, UrlConstraints(allowed_schemes=["smtp", "smtps"])]] | None
+    ) = None
+    smtp_from: str | None = None
     webhook_timeout_s: float = Field(10, gt=0)
     webhook_patience_h: float = Field(72, gt=0)
     """How long a delivery is tried before it is abandoned."""

@@ -1,33 +1,28 @@
 """Sends the deliveries that are due: one at a time to each receiver, all receivers at once."""
 
 import asyncio
-import datetime
-from collections.abc import Collection
-from dataclasses import dataclass
-from typing import Any
+from importlib import import_module
 
+import anyio
 import httpx
-from sqlalchemy.orm import aliased
-from sqlmodel import col, exists, select
 
-from landwatch_notifier import webhook
+from landwatch_contracts.errors import InputError
+from landwatch_contracts.subscriptions import Channel
+from landwatch_notifier import deliveries, webhook
+from landwatch_notifier.digest import Digest, Outcome
+from landwatch_platform.errors import is_outage
 from landwatch_platform.logs import log
-from landwatch_platform.tables.columns import now
-from landwatch_platform.tables.ledger_audit import Alert
+from landwatch_platform.receivers import channel_of
 from landwatch_platform.tables.notifier import Delivery
 from landwatch_platform.tables.portal import Subscription
 from landwatch_platform.work import Backends
 
 POLL_S = 0.25
-LONGEST_PAUSE_S = 600
-LOGGED_TRIES = 20
-
-
-@dataclass(frozen=True)
-class Parcel:
-    id: str
-    subscription: Subscription
-    features: list[dict[str, Any]]
+RENEW_S = 5
+LONGEST_TRY_S = 120
+"""For e-mail and Apprise, which draw pictures and then take several steps."""
+SENDERS = {Channel.EMAIL: "landwatch_notifier.mail", Channel.APPRISE: "landwatch_notifier.chat"}
+"""Modules with a blocking `send`. Each is imported when it is first needed."""
 
 
 async def deliver_due(backends: Backends) -> None:
@@ -35,59 +30,50 @@ async def deliver_due(backends: Backends) -> None:
     async with webhook.make_client() as client:
         while True:
             sending = {key: task for key, task in sending.items() if not task.done()}
-            if parcel := await asyncio.to_thread(_claim, backends, list(sending)):
-                task = asyncio.create_task(_send(backends, client, parcel))
-                sending[parcel.subscription.id] = task
+            if claimed := await asyncio.to_thread(deliveries.claim, backends, list(sending)):
+                sending[claimed[1].id] = asyncio.create_task(_deliver(backends, client, *claimed))
             else:
                 await asyncio.sleep(POLL_S)
 
 
-def _claim(backends: Backends, busy: Collection[str]) -> Parcel | None:
-    """Puts off its due time, so that another process takes it only if this one dies."""
-    earlier = aliased(Delivery)
-    overtakes = exists().where(  # A withdrawal must not arrive before the alert that it undoes.
-        col(earlier.subscription) == Delivery.subscription,
-        col(earlier.state) == "pending",
-        col(earlier.created_at) < Delivery.created_at,
-        col(earlier.findings).op("&&")(Delivery.findings),
-    )
-    due = (
-        select(Delivery, Subscription)
-        .join(Subscription)
-        .where(Delivery.state == "pending", Delivery.due_at <= now(), ~overtakes)
-        .where(col(Subscription.ended_at).is_(None), col(Subscription.id).not_in(busy))
-        .order_by(col(Delivery.due_at))
-        .limit(1)
-        .with_for_update(skip_locked=True, of=Delivery)
-    )
-    with backends.work() as work:
-        if (found := work.session.exec(due).first()) is None:
-            return None
-        delivery, subscription = found
-        delivery.due_at = now() + datetime.timedelta(seconds=work.settings.webhook_timeout_s + 5)
-        wanted, alert = set(delivery.findings), work.session.get_one(Alert, delivery.alert)
-        return Parcel(delivery.id, subscription, [f for f in alert.features if f["id"] in wanted])
+async def _deliver(
+    backends: Backends, client: httpx.AsyncClient, delivery: Delivery, subscription: Subscription
+) -> None:
+    attempt = asyncio.create_task(_try(backends, client, delivery, subscription))
+    while not (await asyncio.wait([attempt], timeout=RENEW_S))[0]:
+        await asyncio.to_thread(deliveries.renew, backends, delivery)
+    outcome = attempt.result()
+    log.info("Delivery %s to subscription %s: %s", delivery.id, subscription.id, outcome.words)
+    await asyncio.to_thread(deliveries.record, backends, delivery.id, outcome)
 
 
-async def _send(backends: Backends, client: httpx.AsyncClient, parcel: Parcel) -> None:
-    timeout_s = backends.settings.webhook_timeout_s
-    arrived, outcome = await webhook.post(
-        client, parcel.subscription, parcel.id, parcel.features, timeout_s
-    )
-    log.info("Delivery %s to subscription %s: %s", parcel.id, parcel.subscription.id, outcome)
-    await asyncio.to_thread(_record, backends, parcel.id, arrived, outcome)
+async def _try(
+    backends: Backends, client: httpx.AsyncClient, delivery: Delivery, subscription: Subscription
+) -> Outcome:
+    if subscription.ended_at:
+        return Outcome(False, "The subscription has ended")
+    try:
+        digest = await asyncio.to_thread(deliveries.load_digest, backends, delivery)
+        if channel_of(subscription.url) is Channel.WEBHOOK:
+            timeout_s = backends.settings.webhook_timeout_s
+            return await webhook.post(client, subscription, digest, timeout_s)
+        return await _in_own_thread(backends, subscription.url, digest)
+    except TimeoutError:
+        return Outcome(False, f"Not done in {LONGEST_TRY_S} s")
+    except InputError as error:
+        return Outcome(False, str(error))
+    except Exception as error:  # Its text could hold the URL.
+        cause = "The database or the object store does not answer"
+        return Outcome(False, cause if is_outage(error) else f"Failed with {type(error).__name__}")
 
 
-def _record(backends: Backends, delivery_id: str, arrived: bool, outcome: str) -> None:
-    with backends.work() as work:
-        delivery = work.session.get_one(Delivery, delivery_id, with_for_update=True)
-        pause_s = min(work.settings.retry_s * 2 ** min(delivery.tries, 20), LONGEST_PAUSE_S)
-        delivery.tries += 1
-        delivery.due_at = now() + datetime.timedelta(seconds=pause_s)
-        entry = {"at": now().isoformat(), "outcome": outcome}
-        delivery.log = [*delivery.log, entry][-LOGGED_TRIES:]
-        patience = datetime.timedelta(hours=work.settings.webhook_patience_h)
-        if arrived:
-            delivery.state = "delivered"
-        elif delivery.state == "pending" and now() - delivery.created_at > patience:
-            delivery.state = "abandoned"
+async def _in_own_thread(backends: Backends, url: str, digest: Digest) -> Outcome:
+    """In a shared pool, enough dead receivers would leave no thread for the living."""
+
+    def send() -> Outcome:
+        outcome: Outcome = import_module(SENDERS[channel_of(url)]).send(backends, url, digest)
+        return outcome
+
+    with anyio.fail_after(LONGEST_TRY_S):
+        own = anyio.CapacityLimiter(1)
+        return await anyio.to_thread.run_sync(send, abandon_on_cancel=True, limiter=own)

@@ -1,12 +1,13 @@
 """Decides who hears of which findings: one digest an alert for each subscriber."""
 
-from typing import Any
-
+import shapely
+from shapely.geometry import shape
 from sqlmodel import col, func, or_, select
 
 from landwatch_contracts.enums import Status
 from landwatch_contracts.ids import content_id
 from landwatch_contracts.messages import FindingsRaised
+from landwatch_notifier.digest import Feature
 from landwatch_platform.tables.ledger_audit import Alert
 from landwatch_platform.tables.notifier import Delivery
 from landwatch_platform.tables.portal import Subscription
@@ -19,12 +20,10 @@ def queue_deliveries(message: FindingsRaised, work: Work) -> None:
         or_(col(Subscription.site).is_(None), Subscription.site == alert.site),
         col(Subscription.ended_at).is_(None),
     )
+    withdrawn = [f["id"] for f in alert.features if f["properties"]["status"] == Status.WITHDRAWN]
     for subscription in work.session.exec(subscriptions).all():
-        findings = [feature["properties"] for feature in alert.features]
-        withdrawn = [finding for finding in findings if finding["status"] == Status.WITHDRAWN]
-        told = _told(work, subscription, [finding["id"] for finding in withdrawn])
-        ids = [f["id"] for f in findings if f["id"] in told or _is_wanted(subscription, f)]
-        if ids:
+        wanted = _told(work, subscription, withdrawn) | _wanted(subscription, alert.features)
+        if ids := [feature["id"] for feature in alert.features if feature["id"] in wanted]:
             delivery = Delivery(
                 id=f"msg_{content_id(alert.id, subscription.id)}",
                 alert=alert.id,
@@ -36,9 +35,16 @@ def queue_deliveries(message: FindingsRaised, work: Work) -> None:
             work.insert_once(delivery)
 
 
-def _is_wanted(subscription: Subscription, finding: dict[str, Any]) -> bool:
-    kind_fits = subscription.kinds is None or finding["kind"] in subscription.kinds
-    return kind_fits and finding["verdict"] in subscription.verdicts
+def _wanted(subscription: Subscription, features: list[Feature]) -> set[str]:
+    area = shape(subscription.area) if subscription.area else None
+    shapely.prepare(area)
+    return {
+        feature["id"]
+        for feature in features
+        if feature["properties"]["verdict"] in subscription.verdicts
+        and (subscription.kinds is None or feature["properties"]["kind"] in subscription.kinds)
+        and (area is None or area.intersects(shape(feature["geometry"])))
+    }
 
 
 def _told(work: Work, subscription: Subscription, ids: list[str]) -> set[str]:

@@ -4,6 +4,7 @@ from landwatch_contracts.messages import FindingsRaised
 from landwatch_contracts.routes import Service
 from landwatch_notifier.courier import deliver_due
 from landwatch_notifier.fan_out import queue_deliveries
+from landwatch_notifier.trials import queue_trials
 from landwatch_platform.handling import Handler
 from landwatch_platform.work import Backends
 from landwatch_platform.worker import Worker
@@ -11,4 +12,4 @@ from landwatch_platform.worker import Worker
 
 def serve(backends: Backends) -> None:
     handlers = [Handler(FindingsRaised, queue_deliveries, blocking=False)]
-    Worker(Service.NOTIFIER, handlers, [deliver_due]).serve(backends)
+    Worker(Service.NOTIFIER, handlers, [deliver_due, queue_trials]).serve(backends)

@@ -2,11 +2,11 @@
 
 import asyncio
 import json
-from typing import Any
 
 import httpx
 from standardwebhooks.webhooks import Webhook
 
+from landwatch_notifier.digest import Digest, Outcome
 from landwatch_platform.tables.columns import now
 from landwatch_platform.tables.portal import Subscription
 
@@ -17,28 +17,26 @@ def make_client() -> httpx.AsyncClient:
 
 
 async def post(
-    client: httpx.AsyncClient,
-    subscription: Subscription,
-    delivery_id: str,
-    features: list[dict[str, Any]],
-    timeout_s: float,
-) -> tuple[bool, str]:
-    """Whether it arrived, and the outcome in words. No redirect is followed and no body read."""
-    body, sent_at = json.dumps({"type": "FeatureCollection", "features": features}), now()
+    client: httpx.AsyncClient, subscription: Subscription, digest: Digest, timeout_s: float
+) -> Outcome:
+    """No redirect is followed and no body read."""
+    body, sent_at = json.dumps({"type": "FeatureCollection", "features": digest.features}), now()
     headers = {
         "content-type": "application/json",
         "user-agent": "Landwatch",
-        "webhook-id": delivery_id,
+        "webhook-id": digest.id,
         "webhook-timestamp": str(int(sent_at.timestamp())),
-        "webhook-signature": Webhook(subscription.secret).sign(delivery_id, sent_at, body),
+        "webhook-signature": Webhook(subscription.secret).sign(digest.id, sent_at, body),
     }
     try:
         async with (
             asyncio.timeout(timeout_s),
             client.stream("POST", subscription.url, content=body, headers=headers) as response,
         ):
-            return response.is_success, f"HTTP {response.status_code}"
+            return Outcome(response.is_success, f"HTTP {response.status_code}")
     except TimeoutError:
-        return False, f"No answer in {timeout_s:g} s"
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        return False, f"{type(error).__name__}: {error}"
+        return Outcome(False, f"No answer in {timeout_s:g} s")
+    except httpx.NetworkError as error:
+        return Outcome(False, f"{type(error).__name__}: {error}")
+    except httpx.HTTPError as error:  # Its text could quote the request.
+        return Outcome(False, type(error).__name__)

@@ -16,11 +16,11 @@ from landwatch_contracts.manifest import FileSet, Manifest
 from landwatch_contracts.resources import (
     LayerInfo,
     SiteInfo,
-    SubscriptionInfo,
     SurveyInfo,
     SurveyState,
     UploadInfo,
 )
+from landwatch_contracts.subscriptions import SubscriptionInfo
 from landwatch_geo.file_names import image_sidecars, is_sidecar, is_surface_model, layer_sidecars
 from landwatch_geo.options import ImageryOptions, LayerOptions
 from landwatch_reports import folder

@@ -72,6 +72,7 @@ class Home:
             "s3_event_arn": "arn:minio:sqs::LANDWATCH:nats",
             "admin_token": self.token,
             "host": "127.0.0.1",
+            "public_url": os.environ.get("LANDWATCH_PUBLIC_URL") or self.portal_url,
             "port": str(self.ports["portal"]),
             "scratch": str(self.folder / "scratch"),
         }

@@ -15,7 +15,8 @@ class Delivery(Row, table=True):
     )
     id: str = Field(primary_key=True)
     """Also the `webhook-id`, the same on every try."""
-    alert: str = Field(foreign_key="alerts.id")
+    alert: str | None = Field(default=None, foreign_key="alerts.id")
+    """None for a test."""
     subscription: str = Field(foreign_key="subscriptions.id", index=True)
     findings: list[str] = texts()
     state: str = "pending"

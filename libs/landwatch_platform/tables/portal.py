@@ -140,6 +140,11 @@ class Subscription(Row, table=True):
     site: str | None = None
     verdicts: list[str] = texts()
     kinds: list[str] | None = texts(nullable=True)
+    name: str | None = None
+    area: dict[str, Any] | None = document(nullable=True)
+    """A jurisdiction, as GeoJSON."""
+    tested_at: datetime.datetime | None = optional_moment()
+    """When an admin last asked for a test message."""
     author: str
     created_at: datetime.datetime = moment()
     ended_at: datetime.datetime | None = optional_moment()
