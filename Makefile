@@ -4,10 +4,19 @@ BIN := .venv/bin
 ORTHOPHOTO ?= ../shared/data/surveys/accra/ortho.tif
 GEOAI ?= build/geoai
 
-.PHONY: demo test install lint bench
+.PHONY: up down demo test install lint bench bench-gpu
 
 demo: .venv/plain
 	$(BIN)/landwatch demo
+
+up: .venv/plain
+	$(BIN)/landwatch up --detach
+	$(BIN)/landwatch load-demo
+	@echo "This link logs you in, once. For another: $(BIN)/landwatch login"
+	@$(BIN)/landwatch login --site synthetic-delta
+
+down: .venv/plain
+	$(BIN)/landwatch down
 
 test: install
 	$(BIN)/pytest
@@ -22,6 +31,9 @@ lint: install
 
 bench: .venv/plain $(GEOAI)/installed
 	$(BIN)/python -m benchmarks.against_geoai $(ORTHOPHOTO) $(GEOAI)/bin/python
+
+bench-gpu: install $(GEOAI)/installed
+	$(BIN)/python -m benchmarks.against_geoai $(ORTHOPHOTO) $(GEOAI)/bin/python --rates
 
 $(GEOAI)/installed:
 	$(PYTHON) -m venv $(GEOAI)

@@ -1,12 +1,14 @@
 """Times `landwatch run` beside geoai's segmentation, as whole processes.
 
-usage: python -m benchmarks.against_geoai ORTHOPHOTO GEOAI_PYTHON
+usage: python -m benchmarks.against_geoai ORTHOPHOTO GEOAI_PYTHON [--rates]
 
 Landwatch does the whole job from the file as it is. geoai only segments, and is handed the image
-already resampled to the model's resolution.
+already resampled to the model's resolution. With --rates, only the two segmentation loops are
+timed, on the GPU if there is one.
 """
 
 import os
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -24,6 +26,12 @@ from landwatch_models.card import read_card
 
 ROOT = Path(__file__).parents[1]
 GEOAI_WINDOW_PX, GEOAI_OVERLAP_PX = 512, 256
+GEOAI_VARIABLES = {
+    "PYTHONPATH": os.pathsep.join(str(ROOT / folder) for folder in ("libs", "contracts")),
+    "HF_HUB_OFFLINE": "1",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "NO_ALBUMENTATIONS_UPDATE": "1",
+}
 
 
 def resample(image: Path, grid: Grid, out: Path) -> None:
@@ -36,22 +44,13 @@ def resample(image: Path, grid: Grid, out: Path) -> None:
             rasterio.shutil.copy(warped, out, driver="GTiff", tiled=True)
 
 
-def main(image: Path, geoai_python: Path, scratch: Path) -> None:
+def compare_processes(image: Path, resampled: Path, geoai: list[Path], grid: Grid) -> None:
+    scratch = resampled.parent
     ours = measure(
         sys.executable, "-m", "landwatch", "run", image, "--out", scratch / "out", repeats=5
     )
     print(f"landwatch run: {ours}", flush=True)
-
-    grid = Grid.at(*open_orthophoto([image]).centre, read_card().resolution_m)
-    resample(image, grid, resampled := scratch / "resampled.tif")
-    side, weights = ROOT / "benchmarks" / "geoai_side.py", scratch / "weights.pt"
-    variables = {
-        "PYTHONPATH": os.pathsep.join(str(ROOT / folder) for folder in ("libs", "contracts")),
-        "HF_HUB_OFFLINE": "1",
-        "HF_HUB_DISABLE_TELEMETRY": "1",
-        "NO_ALBUMENTATIONS_UPDATE": "1",
-    }
-    measure(geoai_python, side, "prepare", weights, **variables)
+    measure(*geoai, "prepare", weights := scratch / "weights.pt", **GEOAI_VARIABLES)
     equal_px = round(GEOAI_WINDOW_PX * 2 * grid.halo_px / (grid.block_px + 2 * grid.halo_px))
     for name, network, overlap_px in (
         ("at its defaults", "own", GEOAI_OVERLAP_PX),
@@ -60,10 +59,22 @@ def main(image: Path, geoai_python: Path, scratch: Path) -> None:
         ("with our network, at our overlap", "ours", equal_px),
     ):
         arguments = network, resampled, scratch / "classes.tif", weights, overlap_px
-        theirs = measure(geoai_python, side, *arguments, **variables)
+        theirs = measure(*geoai, *arguments, **GEOAI_VARIABLES)
         print(f"geoai {name}: {theirs}; {theirs.seconds / ours.seconds:.1f} times ours", flush=True)
+
+
+def main(image: Path, geoai_python: Path, scratch: Path, rates: bool) -> None:
+    grid = Grid.at(*open_orthophoto([image]).centre, read_card().resolution_m)
+    resample(image, grid, resampled := scratch / "resampled.tif")
+    geoai = [geoai_python, ROOT / "benchmarks" / "geoai_side.py"]
+    if rates:
+        subprocess.run([sys.executable, "-m", "benchmarks.segment_speed"], check=True)
+        command = [*geoai, "rates", resampled, scratch / "classes.tif"]
+        subprocess.run(command, env=os.environ | GEOAI_VARIABLES, check=True)
+    else:
+        compare_processes(image, resampled, geoai, grid)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        main(Path(sys.argv[1]), Path(sys.argv[2]), Path(folder))
+        main(Path(sys.argv[1]), Path(sys.argv[2]), Path(folder), "--rates" in sys.argv)

@@ -2,13 +2,16 @@
 
 usage: geoai_side.py prepare WEIGHTS
        geoai_side.py own|ours IMAGE OUT WEIGHTS OVERLAP_PX
+       geoai_side.py rates IMAGE OUT
 
 The time of a network does not depend on its weights, so geoai's default one is left untrained.
 """
 
 import sys
+import time
 
 import geoai
+import rasterio
 import torch
 
 CLASSES = 6
@@ -31,9 +34,25 @@ class OurNetwork(torch.nn.Module):
         return torch.nn.functional.interpolate(logits, rgb.shape[2:], mode="bilinear")
 
 
+def print_rates(image: str, out: str) -> None:
+    """geoai's loop alone, with no start-up, on the GPU if there is one."""
+    from geoai.train import get_smp_model, semantic_inference_on_geotiff
+
+    network = get_smp_model(encoder_weights=None, classes=CLASSES)
+    for _ in range(1 + torch.cuda.is_available()):  # A GPU's first round warms it up.
+        started = time.perf_counter()
+        semantic_inference_on_geotiff(network, image, out, num_classes=CLASSES, quiet=True)
+    with rasterio.open(image) as source:
+        rate = source.width * source.height / 1e6 / (time.perf_counter() - started)
+    print(f"geoai's loop: {rate:.2f} megapixels a second")
+
+
 def main(task: str, *arguments: str) -> None:
     from geoai.train import get_smp_model, semantic_inference_on_geotiff
 
+    if task == "rates":
+        print_rates(*arguments)
+        return
     if task == "prepare":
         torch.save(get_smp_model(encoder_weights=None, classes=CLASSES).state_dict(), arguments[0])
         return

@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from landwatch_analysis.block_pair import STEP, BlockPair
 from landwatch_analysis.changes import Change
-from landwatch_analysis.look import likeness
+from landwatch_analysis.look import RIM_M, likeness
 from landwatch_analysis.shapes import Shapes
 from landwatch_analysis.survey import MappedSurvey
 from landwatch_analysis.thresholds import Thresholds
@@ -34,6 +34,8 @@ TRANSITIONS = {
 """For each kind, the classes that the ground was, and those that it is now."""
 LEAST_WIDTH_M = {Kind.CLEARED_TREES: 5.0, Kind.LOST_FIELD: 4.0, Kind.ERODED_BANK: 1.8}
 SSIM_REACH_M = 4.0
+SAME_TINT = 10
+"""Levels of 255 by which the colour of the same ground may differ, apart from its brightness."""
 SHORE_SHARE = 0.2
 """An eroded bank had water along this much of its outline. A flooded field did not."""
 FURROW_COHERENCE = 0.3
@@ -49,7 +51,10 @@ def changed_land(
     """One block's candidates: ground that changed class and does not look the same."""
     coarse = replace(grid, resolution_m=grid.resolution_m * STEP)
     reach = round(SSIM_REACH_M / coarse.resolution_m) | 1
-    differs = pair.both & (cv2.blur(ssim, (reach, reach)) < thresholds.same_ssim)
+    # SSIM is blind to colour, and to it one smooth surface is like another: grass, or asphalt.
+    tints = cv2.absdiff(*(_tint(view.image, reach) for view in (pair.before, pair.after)))
+    differs = cv2.blur(ssim, (reach, reach)) < thresholds.same_ssim
+    differs = pair.both & (differs | (cv2.max(tints[..., 1], tints[..., 2]) > SAME_TINT))
     core = Window(*(side // STEP for side in pair.window.grown(-pair.core[0].start * STEP)))
     found = {}
     for kind, (was, now) in TRANSITIONS.items():
@@ -59,6 +64,10 @@ def changed_land(
         wide = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, disc)[pair.core]
         found[kind], _ = trace(wide.astype(np.int32), core, coarse)
     return found
+
+
+def _tint(image: NDArray[np.uint8], reach: int) -> NDArray[np.uint8]:
+    return np.asarray(cv2.blur(cv2.cvtColor(image, cv2.COLOR_RGB2YCrCb), (reach, reach)), np.uint8)
 
 
 def _is_one_of(cover: NDArray[np.uint8], classes: Sequence[LandCover]) -> NDArray[np.bool_]:
@@ -118,7 +127,8 @@ def _confidence(
         return None
     inside = mask_of(ground, window, grid)
     certainties = [float(cover.pixels[..., CERTAINTY][inside].mean()) / 255 for cover in (was, now)]
-    if min(certainties) < thresholds.land_certainty:
+    # A bank is a mixture of classes, and which of them it was does not matter.
+    if min(certainties[kind is Kind.ERODED_BANK :]) < thresholds.land_certainty:
         return None
     if kind is Kind.ERODED_BANK:
         shore = cv2.dilate(inside.view(np.uint8), np.ones((9, 9), np.uint8)).view(bool) & ~inside
@@ -131,6 +141,7 @@ def _confidence(
         bare = (now.pixels[..., CLASS][inside] == LandCover.BARELAND).mean() > 0.5
         if bare and coherence >= FURROW_COHERENCE:
             return None
-    if likeness(ground, after, before) >= thresholds.same_likeness:
+    inner = ground.buffer(-2 * RIM_M)  # A plot keeps its outline, whatever becomes of it.
+    if likeness(inner or ground, after, before) >= thresholds.same_likeness:
         return None
     return round(certainties[0] * certainties[1], 3)
