@@ -62,7 +62,8 @@ def _record(work: Work, plan: SitePlan, draft: Draft, received_at: datetime.date
         row.epsg = Grid.at(*orthophoto.centre, 1).epsg
         row.outline = from_shape(orthophoto.outline, srid=4326)
         work.publish(SurveyIngested(site=plan.site, survey=survey_id))
-        if revisions:
+        overtook = any(survey.first_received_at > received_at for survey in plan.surveys)
+        if revisions or overtook:  # Either may change what the others are aligned to.
             work.publish(SiteChanged(site=plan.site))
     except InputError as error:
         row.error = str(error)

@@ -105,6 +105,8 @@ def _refusal(response: httpx.Response) -> LandwatchError:
         detail = response.json()["detail"]
     except (ValueError, LookupError, TypeError):
         detail = f"{response.url} answered {response.status_code} {response.reason_phrase}."
+        if response.status_code in (401, 403):  # The answer to a HEAD has no body.
+            detail = "The token is unknown, or not for this site and role. Check LANDWATCH_TOKEN."
     if isinstance(detail, list):
         detail = " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in detail)
     return (InputError if response.status_code in (404, 422) else LandwatchError)(detail)
