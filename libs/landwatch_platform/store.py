@@ -1,16 +1,20 @@
 """The bucket, on any S3 store."""
 
+import datetime
 import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import certifi
 import urllib3
 from minio import Minio
+from minio.commonconfig import ComposeSource
 from minio.error import InvalidResponseError, S3Error, ServerError
+from minio.helpers import DictType
 from minio.notificationconfig import NotificationConfig, PrefixFilterRule, QueueConfig
 
 from landwatch_platform import keys
@@ -22,6 +26,12 @@ PART_BYTES = 32 << 20
 
 class MissingObjectError(Exception):
     """Nothing lies at a key."""
+
+
+class Listed(NamedTuple):
+    etag: str
+    size: int
+    modified: datetime.datetime
 
 
 class Store:
@@ -79,6 +89,31 @@ class Store:
             found = list(self._client.list_objects(self._bucket, prefix, recursive=True))
         found.sort(key=lambda item: item.last_modified.timestamp() if item.last_modified else 0)
         return {str(item.object_name): str(item.etag) for item in found}
+
+    def listing(self, prefix: str) -> dict[str, Listed]:
+        with _translated(prefix):
+            found = list(self._client.list_objects(self._bucket, prefix, recursive=True))
+        return {
+            str(item.object_name): Listed(str(item.etag), item.size or 0, item.last_modified)
+            for item in found
+            if item.last_modified
+        }
+
+    def chunks(self, key: str, etag: str) -> Iterator[bytes]:
+        """Fails if the object no longer has that ETag."""
+        same: DictType = {"If-Match": etag}
+        with _translated(key), self._client.get_object(self._bucket, key, 0, 0, same) as response:
+            yield from response.stream(1 << 20, decode_content=False)
+
+    def join(self, key: str, etags: dict[str, str]) -> None:
+        """Has the store copy objects end to end. All but the last must take 5 MiB or more."""
+        parts = [ComposeSource(self._bucket, part, match_etag=tag) for part, tag in etags.items()]
+        with _translated(key):
+            self._client.compose_object(self._bucket, key, parts)
+
+    def delete(self, key: str) -> None:
+        with _translated(key):
+            self._client.remove_object(self._bucket, key)
 
     def create_bucket(self) -> None:
         with _translated(self._bucket):

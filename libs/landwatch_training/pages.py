@@ -6,6 +6,7 @@ from pathlib import Path
 
 import jinja2
 
+from landwatch_contracts.doubts import DOUBTS_FILE
 from landwatch_models.labels import describe
 from landwatch_training import overlays, tables
 from landwatch_training.destination import make_folder
@@ -34,6 +35,8 @@ def write_report(evaluations: Sequence[Evaluation], out: Path) -> None:
 def write_review(worst: Sequence[Overlay], dropped: Collection[str], tiles: int, out: Path) -> None:
     unshown = sorted(set(dropped) - {overlay.name for overlay in worst})
     _write(out / REVIEW_FILE, worst=worst, dropped=dropped, unshown=unshown, tiles=tiles)
+    doubts = [{"tile": o.name, "disagreement": o.badness, "picture": o.picture} for o in worst]
+    (out / DOUBTS_FILE).write_text(json.dumps({"format": 1, "tiles": doubts}))
 
 
 def _all(scores: Scores) -> dict[str, object]:

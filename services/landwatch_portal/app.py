@@ -5,29 +5,42 @@ from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
 
 from landwatch_platform.bus import make_broker
 from landwatch_platform.work import Backends
 from landwatch_platform.worker import on_the_bus
-from landwatch_portal.access import Authentication
-from landwatch_portal.errors import Failures
+from landwatch_portal.assets import mount_assets
+from landwatch_portal.authentication import Authentication
+from landwatch_portal.errors import Failures, refuse_invalid
+from landwatch_portal.headers import SafeHeaders
 from landwatch_portal.routes import (
+    cases,
+    dashboard,
     dead_letters,
     exports,
+    failed_surveys,
     findings,
     layers,
+    login,
     meta,
     models,
+    pages,
+    queue,
+    site_map,
     sites,
     subscriptions,
     surveys,
     tokens,
+    training,
     uploads,
+    users,
 )
 
 ROUTERS = [
     module.router
     for module in (
+        *(pages, login, users, site_map, queue, cases, dashboard, training, failed_surveys),
         *(meta, sites, uploads, surveys, layers, findings, exports),
         *(subscriptions, models, tokens, dead_letters),
     )
@@ -43,11 +56,18 @@ def make_app(backends: Backends) -> FastAPI:
         await broker.stop()
 
     app = FastAPI(
-        title="Landwatch", version=version("landwatch"), lifespan=lifespan, openapi_url=None
+        title="Landwatch",
+        version=version("landwatch"),
+        lifespan=lifespan,
+        openapi_url=None,
+        max_body_size=32 << 20,
+        exception_handlers={RequestValidationError: refuse_invalid},
     )
     app.state.backends = backends
     app.add_middleware(Authentication, backends=backends)
     app.add_middleware(Failures)
+    app.add_middleware(SafeHeaders, settings=backends.settings)
+    mount_assets(app)
     for router in ROUTERS:
         app.include_router(router)
     return app

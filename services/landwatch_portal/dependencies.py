@@ -4,9 +4,9 @@ import hashlib
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from fastapi import Depends, Query, Request
+from fastapi import Depends, Query, Request, Response
 
 from landwatch_contracts.errors import InputError
 from landwatch_platform.scratch import scratch_folder
@@ -29,6 +29,11 @@ Scratch = Annotated[Path, Depends(_scratch)]
 """It lasts until the response has been sent."""
 Limit = Annotated[int, Query(ge=1, le=10_000)]
 Offset = Annotated[int, Query(ge=0, le=10**9)]
+PICTURE: dict[str, Any] = {
+    "response_class": Response,
+    "responses": {200: {"content": {"image/*": {}}}},
+}
+"""The options of a route that answers with one."""
 
 
 async def receive_file(request: Request, path: Path, most_bytes: int) -> str:

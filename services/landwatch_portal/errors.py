@@ -1,5 +1,7 @@
 """The one table from exceptions to HTTP statuses."""
 
+from fastapi.exceptions import RequestValidationError
+from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -8,14 +10,24 @@ from landwatch_platform.errors import NotFoundError, is_outage
 
 
 class StrangerError(LandwatchError):
-    """The request has no valid token."""
+    """The request has no valid token or cookie."""
 
 
 class ForbiddenError(LandwatchError):
-    """The token's role or sites do not reach this far."""
+    """The caller's role or sites do not reach this far."""
 
 
-STATUSES = {StrangerError: 401, ForbiddenError: 403, NotFoundError: 404, InputError: 422}
+class TooManyTriesError(LandwatchError):
+    """A password has been guessed at too often."""
+
+
+STATUSES = {
+    TooManyTriesError: 429,
+    StrangerError: 401,
+    ForbiddenError: 403,
+    NotFoundError: 404,
+    InputError: 422,
+}
 
 
 class Failures:
@@ -40,3 +52,21 @@ def _response_to(error: Exception) -> JSONResponse | None:
             headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
             return JSONResponse({"detail": str(error)}, status, headers)
     return None
+
+
+def refuse_invalid(_: Request, error: Exception) -> JSONResponse:
+    """Without the input, which may be a password, or a value that JSON cannot hold."""
+    assert isinstance(error, RequestValidationError)
+    faults = [
+        {
+            "loc": list(map(_printable, fault["loc"])),
+            "msg": _printable(fault["msg"]),
+            "type": fault["type"],
+        }
+        for fault in error.errors()
+    ]
+    return JSONResponse({"detail": faults}, 422)
+
+
+def _printable(text: object) -> str:
+    return str(text).encode(errors="replace").decode()

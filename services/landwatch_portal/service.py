@@ -11,6 +11,7 @@ def serve(backends: Backends) -> None:
         make_app(backends),
         host=backends.settings.host,
         port=backends.settings.port,
+        forwarded_allow_ips=backends.settings.trusted_proxies,
         log_config=None,
         server_header=False,
         timeout_graceful_shutdown=10,

@@ -35,7 +35,7 @@ def list_models(_: Admin, work: Committed) -> list[ModelInfo]:
     return [ModelInfo(**row.model_dump()) for row in rows]
 
 
-@router.post("/models")
+@router.post("/models", max_body_size=MODEL_BYTES + 1)
 async def push_model(
     caller: AdminOfAll, request: Request, work: Committed, scratch: Scratch
 ) -> ModelInfo:

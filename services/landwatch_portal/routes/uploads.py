@@ -22,6 +22,7 @@ from landwatch_platform.work import Work
 from landwatch_portal.access import Uploader
 from landwatch_portal.dependencies import Committed, Scratch, receive_file
 from landwatch_portal.progress import Progress
+from landwatch_portal.transfers import NewTransfer, TransferInfo, advance
 
 router = APIRouter(prefix="/api/sites/{site}", tags=["uploads"])
 Options = TypeVar("Options", bound=BaseModel)
@@ -33,7 +34,7 @@ def has_source(_: Uploader, site: SiteName, sha256: Sha256, work: Committed) -> 
         raise NotFoundError("No such file has been sent.")
 
 
-@router.put("/sources/{sha256}", status_code=204)
+@router.put("/sources/{sha256}", status_code=204, max_body_size=limits.UPLOAD_BYTES + 1)
 async def put_source(
     _: Uploader, site: SiteName, sha256: Sha256, request: Request, work: Committed, scratch: Scratch
 ) -> None:
@@ -41,6 +42,16 @@ async def put_source(
     if await receive_file(request, scratch / "body", limits.UPLOAD_BYTES) != sha256:
         raise InputError("The file does not have that SHA-256. If it was changing, send it again.")
     await run_in_threadpool(work.store.put_file, keys.source(site, sha256), scratch / "body")
+
+
+@router.post("/transfers")
+def advance_transfer(
+    caller: Uploader, site: SiteName, file: NewTransfer, request: Request
+) -> TransferInfo:
+    """Sends a file straight to the object store. PUT the parts that the answer lists, and ask again
+    until it gives the `sha256`. After an interruption, start the same way.
+    """
+    return advance(request.app.state.backends, site, str(caller.user or caller.token), file)
 
 
 @router.post("/uploads", status_code=202)
