@@ -2,6 +2,7 @@ import json
 import shutil
 
 from landwatch_models.card import DEFAULT_FOLDER, read_card
+from landwatch_platform import keys
 from landwatch_platform.timeline import Timeline
 
 
@@ -62,3 +63,18 @@ def test_a_broken_model_is_not_stored(stack, tmp_path):
 
     assert "network.onnx" in stack.command("model", "push", broken, status=2)
     assert read_card(broken).id not in stack.command("model", "list")
+
+
+def test_a_model_that_fails_withdraws_nothing(stack, site, three_flights, tmp_path):
+    lost = push(stack, tmp_path / "lost", name="lost")
+    stack.backends.store.put(keys.model(lost), b"damaged in the bucket")
+    stack.upload(site, *three_flights.images[:2])
+    findings = stack.findings(site)
+
+    said = stack.command("model", "assign", lost, "--site", site, "--force", "--wait", status=1)
+    assert "must be replayed or withdrawn" in said
+    assert stack.findings(site) == findings != {}
+
+    stack.command("model", "rollback", "--site", site, "--wait")
+    assert {survey.state for survey in stack.client.surveys(site)} == {"done"}
+    assert stack.findings(site) == findings
