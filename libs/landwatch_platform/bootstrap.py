@@ -31,7 +31,7 @@ def bootstrap(settings: Settings, patience_s: float = 120) -> None:
     _patiently(partial(migrate, backends.engine), deadline)
     _patiently(backends.store.create_bucket, deadline)
     if settings.s3_event_arn:
-        _patiently(partial(backends.store.announce_uploads, settings.s3_event_arn), deadline)
+        _patiently(partial(_announce_uploads, backends, settings.s3_event_arn), deadline)
     _patiently(partial(_seed, backends), deadline)
     backends.engine.dispose()
 
@@ -64,6 +64,13 @@ async def _declare(settings: Settings) -> None:
         raise OutageError("NATS does not answer. Check LANDWATCH_NATS_URL.") from None
     finally:
         await broker.stop()
+
+
+def _announce_uploads(backends: Backends, arn: str) -> None:
+    try:
+        backends.store.announce_uploads(arn)
+    except RuntimeError as refusal:  # MinIO serves requests before it has loaded its targets.
+        raise OutageError(f"{refusal} Check LANDWATCH_S3_EVENT_ARN.") from None
 
 
 def _seed(backends: Backends) -> None:
