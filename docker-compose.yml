@@ -11,6 +11,8 @@ x-environment: &environment
   LANDWATCH_S3_SECRET_KEY: ${S3_SECRET_KEY:?run deploy/secrets.sh > .env}
   LANDWATCH_S3_PUBLIC_URL: ${S3_PUBLIC_URL:-http://localhost:9000}
   LANDWATCH_PUBLIC_URL: ${PUBLIC_URL:-http://localhost:8000}
+  LANDWATCH_SMTP_FROM: ${SMTP_FROM:-}
+  LANDWATCH_TRUSTED_PROXIES: ${TRUSTED_PROXIES:-}
   LANDWATCH_IMAGERY_DAYS: ${IMAGERY_DAYS:-}
   OTEL_EXPORTER_OTLP_ENDPOINT: ${OTEL_EXPORTER_OTLP_ENDPOINT:-}
 
@@ -127,7 +129,6 @@ services:
     environment:
       <<: *environment
       LANDWATCH_SMTP_URL: ${SMTP_URL:-}
-      LANDWATCH_SMTP_FROM: ${SMTP_FROM:-}
 
   portal:
     <<: *service

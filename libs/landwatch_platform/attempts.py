@@ -9,9 +9,11 @@ from sqlalchemy import delete
 from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import col
 
+from landwatch_contracts.errors import InputError
 from landwatch_contracts.messages import Message, SiteChanged
 from landwatch_contracts.routes import Route
-from landwatch_platform.tables.bus import Attempt, DeadLetter
+from landwatch_platform.site_plan import read_plan
+from landwatch_platform.tables.bus import Attempt, DeadLetter, Unhandled
 from landwatch_platform.work import Work
 
 IDS = {"site", "survey", "model", "upload"}
@@ -27,6 +29,11 @@ def count_try(work: Work, attempt: str, step: int = 1) -> int:
 
 def forget(work: Work, attempt: str) -> None:
     work.session.execute(delete(Attempt).where(col(Attempt.id) == attempt))
+
+
+def strike_off(work: Work, route: Route, message_id: str) -> None:
+    own = col(Unhandled.consumer) == route.consumer, col(Unhandled.id) == message_id
+    work.session.execute(delete(Unhandled).where(*own))
 
 
 def bury(
@@ -60,6 +67,26 @@ def replay(work: Work, letter: DeadLetter) -> None:
     work.send(letter.subject, letter.body)
     if letter.blocking and letter.site:
         work.publish(SiteChanged(site=letter.site))
+
+
+def discard(work: Work, letter: DeadLetter) -> None:
+    """Only one whose survey is out of the site's plan, or that no finding depends on."""
+    survey = (
+        read_plan(work.session, letter.site).find(letter.survey)
+        if letter.site and letter.survey
+        else None
+    )
+    if (
+        letter.blocking
+        and letter.site
+        and not letter.upload
+        and not (survey and (survey.withdrawn or survey.replaced))
+    ):
+        raise InputError(
+            f"The findings of {letter.site} depend on dead letter {letter.id}. Replay it, or "
+            "withdraw its survey first."
+        )
+    letter.discarded = True
 
 
 def _storable(text: str) -> str:

@@ -13,6 +13,7 @@ from landwatch_platform import bus
 from landwatch_platform.errors import OutageError, is_outage
 from landwatch_platform.logs import log
 from landwatch_platform.model_store import shipped_model_id, store_model
+from landwatch_platform.schema import own_revision, stored_revision
 from landwatch_platform.settings import Settings
 from landwatch_platform.tables.portal import StoredModel, Token
 from landwatch_platform.tokens import hash_token
@@ -42,7 +43,8 @@ def await_bootstrap(backends: Backends) -> None:
     while True:
         try:
             with backends.work() as work:
-                if work.session.get(StoredModel, shipped_model_id()):
+                is_migrated = stored_revision(work.session.connection()) >= own_revision()
+                if is_migrated and work.session.get(StoredModel, shipped_model_id()) is not None:
                     return
             reason = "it has not run for this release"
         except Exception as error:

@@ -40,7 +40,12 @@ async def declare(
         await jetstream.stream_info(STREAM)
     except NotFoundError:
         await jetstream.add_stream(
-            StreamConfig(STREAM, subjects=[STREAM_SUBJECTS], retention=RetentionPolicy.INTEREST)
+            StreamConfig(
+                STREAM,
+                subjects=[STREAM_SUBJECTS],
+                retention=RetentionPolicy.INTEREST,
+                num_replicas=settings.nats_replicas,
+            )
         )
     for route in routes:
         config = ConsumerConfig(

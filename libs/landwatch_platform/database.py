@@ -8,6 +8,15 @@ from sqlalchemy.sql.dml import UpdateBase
 from landwatch_platform.settings import Settings
 from landwatch_platform.tables import OWNERS
 
+KEEPALIVE = "SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 2"
+"""A worker whose machine vanishes gives up its locks in 33 s, and not in two hours."""
+PATIENCE = {
+    "connect_timeout": 5,
+    "keepalives_idle": 15,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+}
+
 
 def connect(settings: Settings, service: str) -> Engine:
     """An engine that refuses to write a table which `service` does not own."""
@@ -17,8 +26,13 @@ def connect(settings: Settings, service: str) -> Engine:
         pool_pre_ping=True,
         max_overflow=-1,  # Lanes and request threads are bounded already.
         hide_parameters=True,
-        connect_args={"connect_timeout": 5, "application_name": f"landwatch {service}"},
+        connect_args={**PATIENCE, "application_name": f"landwatch {service}"},
     )
+
+    @event.listens_for(engine, "connect")
+    def let_go_if_lost(connection: Any, _: object) -> None:
+        connection.execute(KEEPALIVE)
+        connection.commit()
 
     @event.listens_for(engine, "before_execute")
     def check_owner(_: object, statement: Any, *__: object) -> None:

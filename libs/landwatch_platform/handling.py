@@ -1,6 +1,8 @@
 """What happens to one message: heartbeats, waiting out outages, retries and dead letters."""
 
 import asyncio
+import errno
+import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,19 +11,24 @@ from typing import Any, TypeVar
 
 from nats.aio.msg import Msg
 from nats.errors import Error as NatsError
+from opentelemetry.trace import SpanKind
 from pydantic import ValidationError
 
 from landwatch_contracts.errors import InputError
 from landwatch_contracts.ids import content_id
 from landwatch_contracts.messages import Message
 from landwatch_contracts.routes import Route
-from landwatch_platform import attempts
-from landwatch_platform.errors import NotYetError, is_outage
+from landwatch_platform import attempts, metrics, scratch, tracing
+from landwatch_platform.errors import NotYetError, OutageError, is_outage
+from landwatch_platform.gate import Gate
 from landwatch_platform.logs import log, logging_ids
+from landwatch_platform.tables.columns import now
 from landwatch_platform.work import Backends, Work
 
 T = TypeVar("T")
 OUTAGE_PAUSE_S = 1
+LONGEST_WAIT_S = 5
+"""A message that has long waited for its turn asks less often, but at least this often."""
 
 
 @dataclass(frozen=True)
@@ -38,8 +45,11 @@ class Handler:
 class Handling:
     """One delivery of one message."""
 
-    def __init__(self, backends: Backends, route: Route, handler: Handler, raw: Msg) -> None:
+    def __init__(
+        self, backends: Backends, route: Route, handler: Handler, raw: Msg, gate: Gate
+    ) -> None:
         self._backends, self._route, self._handler, self._raw = backends, route, handler, raw
+        self._gate = gate
         place = raw.metadata.sequence.stream, raw.metadata.timestamp
         self._id = (raw.headers or {}).get("Nats-Msg-Id") or content_id(*place)
         self._attempt = content_id(route.consumer, self._id)
@@ -63,12 +73,22 @@ class Handling:
             await self._bury(f"The message breaks its contract: {error}")
             return None
         ids = self._message.model_dump(include={*attempts.IDS, "block"})
-        with logging_ids(event=self._message.event, message=self._id, **ids):
-            return await self._try()
+        name = f"{self._route.receiver} {self._message.event}"
+        parent = (self._raw.headers or {}).get(tracing.HEADER)
+        with (
+            logging_ids(event=self._message.event, message=self._id, **ids),
+            tracing.span(name, parent, ids, SpanKind.CONSUMER),
+        ):
+            async with self._gate.together():
+                tries = await self._count(1) if self._is_repeat else 0
+                if tries != self._backends.settings.max_tries:
+                    return await self._try(tries)
+                await self._count(-1)
+            async with self._gate.alone():
+                return await self._try(await self._count(1))
 
-    async def _try(self) -> float | None:
+    async def _try(self, tries: int) -> float | None:
         settings, service = self._backends.settings, self._route.receiver
-        tries = await self._count(1) if self._is_repeat else 0
         if tries > settings.max_tries:
             await self._bury(
                 f"The {service} worker died on it again and again, perhaps for lack of "
@@ -81,11 +101,19 @@ class Handling:
         except NotYetError as wait:
             if self._is_repeat:
                 await self._count(-1)
-            return wait.delay_s
+            self._note("put_off")
+            waited_s = (now() - self._raw.metadata.timestamp).total_seconds()
+            return max(wait.delay_s, min(waited_s / 20, LONGEST_WAIT_S))
+        except asyncio.CancelledError:  # The process was told to stop, which costs no try.
+            with suppress(Exception), self._backends.work() as work:
+                attempts.count_try(work, self._attempt, -1)
+            raise
         except InputError as error:
             await self._bury(str(error))
         except Exception as error:
             tries = tries or await self._count(1)
+            self._note("failed")
+            tracing.mark_failed(repr(error))
             log.exception("Try %d of %d failed", tries, settings.max_tries)
             if tries < settings.max_tries:
                 return settings.retry_s * 2.0 ** (tries - 1)
@@ -94,11 +122,24 @@ class Handling:
                 "has the details. Replay it with `landwatch dead-letters`."
             )
         else:
-            log.info("Handled in %.2f s", time.perf_counter() - started)
+            self._note("handled")
+            seconds = time.perf_counter() - started
+            metrics.STAGE_TIME.labels(self._route.consumer).observe(seconds)
+            log.info("Handled in %.3f s", seconds)
         return None
 
     def _handle(self, work: Work) -> None:
-        self._handler.handle(self._message, work)
+        try:
+            self._handler.handle(self._message, work)
+        except (InputError, NotYetError):
+            raise
+        except Exception as error:  # GDAL and NumPy have their own ways to report a full disk.
+            if scratch.is_full(work.settings.scratch):
+                raise OutageError(f"The disk under {work.settings.scratch} is full.") from error
+            if isinstance(error, OSError) and error.errno == errno.ENOSPC:  # No use waiting.
+                raise RuntimeError(f"{work.settings.scratch} has too little room") from error
+            raise
+        attempts.strike_off(work, self._route, self._id)
         if self._is_repeat:
             attempts.forget(work, self._attempt)
 
@@ -108,8 +149,17 @@ class Handling:
     async def _bury(self, cause: str) -> None:
         log.error("Gave up: %s", cause)
         letter = self._attempt, self._route, self._raw.data, self._message, cause
-        blocking = self._handler.blocking
-        await self._patiently(lambda work: attempts.bury(work, *letter, blocking=blocking))
+
+        def bury(work: Work) -> None:
+            attempts.bury(work, *letter, blocking=self._handler.blocking)
+            attempts.strike_off(work, self._route, self._id)
+
+        await self._patiently(bury)
+        self._note("dead")
+        tracing.mark_failed(cause)
+
+    def _note(self, outcome: str) -> None:
+        metrics.MESSAGES.labels(self._route.consumer, outcome).inc()
 
     async def _patiently(self, job: Callable[[Work], T]) -> T:
         """Does a unit of work, again and again for as long as a server is down."""
@@ -118,13 +168,18 @@ class Handling:
             with self._backends.work(self._id) as work:
                 return job(work)
 
+        longest_s = self._backends.settings.longest_job_s
         while True:
+            watchdog = asyncio.get_running_loop().call_later(longest_s, _end_hung, longest_s)
             try:
                 return await asyncio.to_thread(attempt)
             except Exception as error:
                 if not is_outage(error):
                     raise
+                self._note("outage")
                 log.warning("Waiting out an outage: %s", error)
+            finally:
+                watchdog.cancel()
             await asyncio.sleep(OUTAGE_PAUSE_S)
 
     async def _beat(self) -> None:
@@ -132,3 +187,9 @@ class Handling:
             await asyncio.sleep(self._backends.settings.ack_wait_s / 5)
             with suppress(NatsError):
                 await self._raw.in_progress()
+
+
+def _end_hung(after_s: float) -> None:
+    """A thread cannot be stopped, and its heartbeats would keep the message for ever."""
+    log.error("Still not done after %g s (LANDWATCH_LONGEST_JOB_S). Ending the process", after_s)
+    os._exit(1)

@@ -2,6 +2,8 @@
 
 UPLOADS = "uploads/"
 MANIFESTS = "manifests/"
+PIECES = "pieces/"
+AUDITS = "audits/"
 TRANSFERS = "transfers/"
 """Parts of files that browsers are sending."""
 
@@ -47,7 +49,7 @@ def covers(mapping: str) -> str:
 
 
 def pieces(mapping: str, block: str) -> str:
-    return f"mappings/{mapping}/pieces/{block}.parquet"
+    return f"{PIECES}{mapping}/{block}.parquet"
 
 
 def footprints(mapping: str) -> str:
@@ -59,8 +61,8 @@ def changes(comparison: str) -> str:
 
 
 def register_entries(audit: str) -> str:
-    return f"audits/{audit}/entries.parquet"
+    return f"{AUDITS}{audit}/entries.parquet"
 
 
 def corrected_register(audit: str) -> str:
-    return f"audits/{audit}/corrected.parquet"
+    return f"{AUDITS}{audit}/corrected.parquet"

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from landwatch_platform.tracing import current_ids
+
 _ids: ContextVar[Mapping[str, str]] = ContextVar("ids")
 
 
@@ -21,6 +23,7 @@ class JsonFormatter(logging.Formatter):
             "level": record.levelname.lower(),
             "service": self._service,
             "text": record.getMessage(),
+            **current_ids(),
             **_ids.get({}),
         }
         if record.exc_info:

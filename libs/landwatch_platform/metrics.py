@@ -2,6 +2,8 @@
 
 from prometheus_client import REGISTRY, Counter, Gauge, Histogram, disable_created_metrics
 
+from landwatch_contracts.enums import Verdict
+
 __all__ = ["REGISTRY"]
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
@@ -15,6 +17,8 @@ STAGE_TIME = Histogram(
 )
 MAPPED = Counter("landwatch_mapped_square_meters", "Ground that was given its land cover.")
 FINDINGS = Counter("landwatch_findings_raised", "Findings that were news.", ["verdict"])
+for verdict in Verdict:
+    FINDINGS.labels(verdict)
 DELIVERIES = Counter("landwatch_deliveries", "Tries at sending an alert.", ["outcome"])
 REQUEST_TIME = Histogram("landwatch_request_seconds", "The portal's time to answer.", ["status"])
 

@@ -8,6 +8,7 @@ from nats.js import JetStreamContext
 from sqlalchemy import delete
 from sqlmodel import col, select
 
+from landwatch_platform import tracing
 from landwatch_platform.logs import log
 from landwatch_platform.tables.bus import Outgoing
 from landwatch_platform.work import Backends
@@ -25,6 +26,7 @@ async def relay(backends: Backends, jetstream: JetStreamContext) -> None:
     async def publish(rows: Sequence[Outgoing]) -> None:
         for row in rows:
             headers = {"Nats-Msg-Id": row.id, "content-type": "application/json"}
+            headers |= {tracing.HEADER: row.trace} if row.trace else {}
             await jetstream.publish(row.subject, row.body.encode(), timeout=3, headers=headers)
 
     def flush() -> int:

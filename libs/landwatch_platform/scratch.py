@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 PREFIX = "landwatch-job-"
+RESERVE_BYTES = 256 << 20
 CLAIM_S = 60
 """A folder this young may not have been locked by its maker yet."""
 
@@ -24,6 +25,15 @@ def scratch_folder(root: Path) -> Iterator[Path]:
                     shutil.rmtree(folder)
     with tempfile.TemporaryDirectory(prefix=PREFIX, dir=root) as name, _locked(Path(name)):
         yield Path(name)
+
+
+def free_bytes(root: Path) -> int:
+    return shutil.disk_usage(root).free
+
+
+def is_full(root: Path) -> bool:
+    usage = shutil.disk_usage(root)
+    return usage.free < min(RESERVE_BYTES, usage.total // 10)
 
 
 @contextmanager

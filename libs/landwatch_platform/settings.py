@@ -26,6 +26,10 @@ class Settings(BaseSettings):
     s3_region: str = "us-east-1"
     s3_event_arn: str | None = None
     """The store's target for bucket events. Without one, only the sweep finds loose objects."""
+    sts_url: str | None = None
+    """The token service that gives uploaders their keys. By default the store itself."""
+    sts_role_arn: str | None = None
+    nats_replicas: int = Field(1, ge=1, le=5)
     admin_token: SecretStr | None = Field(None, min_length=24)
     """The first admin's token. Bootstrap stores its hash."""
 
@@ -33,10 +37,20 @@ class Settings(BaseSettings):
     port: int = 8000
     trusted_proxies: str = "127.0.0.1"
     """The addresses or networks, parted by commas, whose `X-Forwarded-*` the portal believes."""
+    monitor_port: int | None = Field(None, ge=0, le=65535)
+    """For metrics and probes. With 0, any free port is taken, and logged."""
     scratch: Path = Field(default_factory=lambda: Path(tempfile.gettempdir()))
     lanes: int | None = Field(None, ge=1)
     """How many blocks a segment or classify process works on at once. By default, one a core."""
+    blocks_in_flight: int = Field(16, ge=1)
+    """How many of one survey's blocks may be on the bus. It bounds how many lanes share them."""
+    large_survey_km2: float = Field(2, gt=0)
+    imagery_days: float | None = Field(None, gt=0)
+    """How long originals that are not evidence are kept. By default, for ever."""
+    tidy_s: float = Field(3600, gt=0)
 
+    longest_job_s: float = Field(6 * 3600, gt=0)
+    """A worker that spends longer on one try counts as hung, and ends itself."""
     ack_wait_s: float = Field(15, gt=0)
     """How long a worker may be silent before its message goes to another."""
     max_tries: int = Field(5, ge=1)

@@ -4,11 +4,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from landwatch_contracts.errors import InputError
+from landwatch_contracts.errors import InputError, LandwatchError
 from landwatch_contracts.ids import file_sha256
 from landwatch_contracts.manifest import SourceFile
 from landwatch_platform import keys
+from landwatch_platform.store import MissingObjectError
 from landwatch_platform.work import Work
+
+
+class ExpiredError(LandwatchError):
+    """Not an `InputError`, which would refuse the survey for good. This can be replayed."""
 
 
 def keep_source(work: Work, site: str, path: Path) -> str:
@@ -20,7 +25,12 @@ def keep_source(work: Work, site: str, path: Path) -> str:
 
 def fetch_sources(work: Work, site: str, files: Iterable[SourceFile], folder: Path) -> None:
     for file in files:
-        work.store.get_file(keys.source(site, file.sha256), folder / file.name)
+        try:
+            work.store.get_file(keys.source(site, file.sha256), folder / file.name)
+        except MissingObjectError:
+            raise ExpiredError(
+                f"{file.name} is no longer kept, being older than the retention. Upload it again."
+            ) from None
 
 
 @contextmanager

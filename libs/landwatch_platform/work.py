@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import func, inspect, select
 from sqlalchemy.dialects.postgresql import insert
@@ -12,12 +12,19 @@ from sqlmodel import Session
 
 from landwatch_contracts.ids import content_id
 from landwatch_contracts.messages import Message
+from landwatch_contracts.routes import ROUTES
 from landwatch_platform.database import connect
+from landwatch_platform.errors import NotYetError, OutageError
 from landwatch_platform.scratch import scratch_folder
 from landwatch_platform.settings import Settings
 from landwatch_platform.store import Store
 from landwatch_platform.tables import Row
-from landwatch_platform.tables.bus import Outgoing
+from landwatch_platform.tables.bus import Outgoing, Unhandled
+
+if TYPE_CHECKING:
+    from landwatch_platform.link import Link
+
+CLAIM_AGAIN_S = 0.1
 
 
 @dataclass
@@ -40,12 +47,21 @@ class Work:
     def send(self, subject: str, body: str, identity: str | None = None) -> None:
         message_id = content_id(subject, identity or (body, self.cause))
         self.session.add(Outgoing(id=message_id, subject=subject, body=body))
+        for route in ROUTES:
+            if route.message.subject() == subject:
+                self.insert_once(
+                    Unhandled(consumer=route.consumer, id=message_id, subject=subject, body=body)
+                )
         self.has_published = True
 
     def lock(self, *name: str) -> None:
         """Waits until no other unit of work, in any process, holds this name."""
-        key = int(content_id(*name)[:15], 16)
-        self.session.execute(select(func.pg_advisory_xact_lock(key)))
+        self.session.execute(select(func.pg_advisory_xact_lock(_lock_key(name))))
+
+    def claim(self, *name: str) -> None:
+        """As `lock`, but puts the message off rather than hold up a lane."""
+        if not self.session.scalar(select(func.pg_try_advisory_xact_lock(_lock_key(name)))):
+            raise NotYetError(CLAIM_AGAIN_S)
 
     def insert_once(self, row: Row) -> bool:
         """False if a row with this key is there already."""
@@ -75,6 +91,12 @@ class Backends:
         self.engine = connect(settings, service)
         self.store = Store(settings)
         self.on_publish: Callable[[], object] = lambda: None
+        self.link: Link | None = None
+
+    def linked(self) -> "Link":
+        if self.link is None:
+            raise OutageError("Not on the bus yet. It waits for NATS, or for the bootstrap job.")
+        return self.link
 
     @contextmanager
     def work(self, cause: str = "") -> Iterator[Work]:
@@ -84,6 +106,10 @@ class Backends:
             yield work
         if work.has_published:
             self.on_publish()
+
+
+def _lock_key(name: Sequence[str]) -> int:
+    return int(content_id(*name)[:15], 16)
 
 
 def _table(row: Row) -> Any:

@@ -14,8 +14,10 @@ from faststream.nats.message import NatsMessage
 from nats.aio.msg import Msg
 
 from landwatch_contracts.routes import STREAM, Route, Service
-from landwatch_platform import bus, outbox
+from landwatch_platform import bus, metrics, outbox
+from landwatch_platform.gate import Gate
 from landwatch_platform.handling import Handler, Handling
+from landwatch_platform.link import Link
 from landwatch_platform.logs import log
 from landwatch_platform.work import Backends
 
@@ -38,16 +40,19 @@ class Worker:
 
     def app(self, backends: Backends) -> FastStream:
         broker = bus.make_broker(backends.settings)
-        for handler in self.handlers:
+        routes, gate = [Route(handler.message, self.service) for handler in self.handlers], Gate()
+        for route, handler in zip(routes, self.handlers, strict=True):
+            for outcome in metrics.OUTCOMES:  # Prometheus sees a rise only from a zero that it saw.
+                metrics.MESSAGES.labels(route.consumer, outcome)
             for _ in range(handler.lanes):
-                _subscribe(broker, backends, Route(handler.message, self.service), handler)
+                _subscribe(broker, backends, route, handler, gate)
 
         @asynccontextmanager
         async def lifespan() -> AsyncIterator[None]:
             threads = sum(handler.lanes for handler in self.handlers) + 8
             asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(threads))
             chores = [partial(chore, backends) for chore in self.chores]
-            async with on_the_bus(broker, backends, chores):
+            async with on_the_bus(broker, backends, chores, routes):
                 yield
 
         return FastStream(broker, lifespan=lifespan, logger=None)
@@ -55,14 +60,18 @@ class Worker:
 
 @asynccontextmanager
 async def on_the_bus(
-    broker: NatsBroker, backends: Backends, chores: Sequence[Chore] = ()
+    broker: NatsBroker,
+    backends: Backends,
+    chores: Sequence[Chore] = (),
+    routes: Sequence[Route] = (),
 ) -> AsyncIterator[None]:
     """Connects, and meanwhile keeps the consumers declared, the outbox empty and chores running."""
-    jetstream = (await broker.connect()).jetstream()
-    await bus.declare(jetstream, backends.settings)
+    client = await broker.connect()
+    await bus.declare(jetstream := client.jetstream(), backends.settings)
+    backends.link = Link(client, routes)
 
     async def keep_declared() -> None:
-        await asyncio.sleep(DECLARE_S)
+        await asyncio.sleep(min(DECLARE_S, backends.settings.sweep_s))
         await bus.declare(jetstream, backends.settings)
 
     everything: list[Chore] = [partial(outbox.relay, backends, jetstream), keep_declared, *chores]
@@ -84,7 +93,9 @@ async def _for_ever(chore: Chore) -> None:
             await asyncio.sleep(1)
 
 
-def _subscribe(broker: NatsBroker, backends: Backends, route: Route, handler: Handler) -> None:
+def _subscribe(
+    broker: NatsBroker, backends: Backends, route: Route, handler: Handler, gate: Gate
+) -> None:
     async def undecoded(message: NatsMessage) -> Any:
         return message.raw_message  # So that a malformed body becomes a dead letter too.
 
@@ -99,6 +110,7 @@ def _subscribe(broker: NatsBroker, backends: Backends, route: Route, handler: Ha
     )
     async def receive(raw: Msg) -> None:
         try:
-            await Handling(backends, route, handler, raw).run()
+            with backends.linked().holding(route):
+                await Handling(backends, route, handler, raw, gate).run()
         except Exception:
             log.exception("The message could not be settled, and will be delivered again")

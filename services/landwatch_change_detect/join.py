@@ -14,7 +14,6 @@ from landwatch_platform.work import Work
 
 
 def join_survey(message: SurveyMapped, work: Work) -> None:
-    work.lock("join", message.mapping)
     if work.session.get(JoinedMapping, message.mapping):
         return
     started, mapping = time.perf_counter(), work.session.get_one(Mapping, message.mapping)

@@ -17,7 +17,7 @@ from landwatch_platform.work import Work
 
 
 def renew_timeline(message: SiteMessage, work: Work) -> None:
-    work.lock("change-detect", message.site)
+    """The caller holds the site's lock."""
     if timeline := _ready_timeline(work, read_plan(work.session, message.site)):
         _compare(work, timeline)
         work.upsert([CurrentTimeline(site=message.site, timeline=timeline.model_dump(mode="json"))])

@@ -3,11 +3,11 @@
 import time
 
 from sqlalchemy.dialects.postgresql import insert
-from sqlmodel import col
+from sqlmodel import col, select
 
 from landwatch_analysis.classify import classify_block
 from landwatch_analysis.thresholds import read_thresholds
-from landwatch_contracts.messages import BlockSegmented, SurveyMapped
+from landwatch_contracts.messages import BlockReady, BlockSegmented, SurveyMapped
 from landwatch_contracts.routes import Service
 from landwatch_geo.grid import Block, Grid
 from landwatch_platform import keys
@@ -16,7 +16,7 @@ from landwatch_platform.frames import put_frame
 from landwatch_platform.handling import Handler
 from landwatch_platform.model_store import LoadedModels
 from landwatch_platform.tables.classify import ClassifiedBlock, Tally
-from landwatch_platform.tables.preprocess import Mapping
+from landwatch_platform.tables.preprocess import Mapping, Preparation
 from landwatch_platform.work import Backends, Work
 from landwatch_platform.worker import Worker
 
@@ -43,8 +43,15 @@ def classify(message: BlockSegmented, work: Work) -> None:
     put_frame(work.store, keys.pieces(mapping.id, message.block), pieces)
     seconds = time.perf_counter() - started
     row = ClassifiedBlock(mapping=mapping.id, block=message.block, seconds=seconds)
-    if work.insert_once(row) and _count_block(work, mapping) == mapping.blocks:
-        work.publish(SurveyMapped(**message.model_dump(exclude={"block"})), identity=mapping.id)
+    if not work.insert_once(row):
+        return
+    done, ids = _count_block(work, mapping), message.model_dump(exclude={"block"})
+    if done == mapping.blocks:
+        work.publish(SurveyMapped(**ids), identity=mapping.id)
+    elif (number := done + (mapping.blocks_in_flight or mapping.blocks)) <= mapping.blocks:
+        name = select(col(Preparation.image_blocks)[number])  # SQL counts from 1.
+        following = work.session.exec(name.where(Preparation.id == mapping.preparation)).one()
+        work.publish(BlockReady(**ids, block=following))
 
 
 def _count_block(work: Work, mapping: Mapping) -> int:

@@ -33,7 +33,7 @@ def keep_objects(message: ObjectCreated, work: Work) -> None:
         if (site := _site_of(key)) is None:
             work.insert_once(Arrival(key=key, etag=etag, gathered=True))
             continue
-        work.lock("ingest", site)  # So that a long copy does not pass for quiet.
+        work.claim("ingest", site)  # So that a long copy does not pass for quiet.
         with work.scratch() as scratch:
             try:
                 etag = work.store.get_file(key, scratch / "object")
@@ -46,7 +46,7 @@ def keep_objects(message: ObjectCreated, work: Work) -> None:
 
 def gather_loose(message: FileArrived, work: Work) -> None:
     site = message.site
-    work.lock("ingest", site)
+    work.claim("ingest", site)
     waiting = select(Arrival).where(Arrival.site == site, ~col(Arrival.gathered))
     arrivals = work.session.exec(waiting.order_by(col(Arrival.created_at))).all()
     if not arrivals:

@@ -9,6 +9,7 @@ from landwatch_analysis.identity import carry_ids, needs_alert
 from landwatch_contracts.enums import Status
 from landwatch_contracts.ids import content_id
 from landwatch_contracts.messages import FindingsRaised
+from landwatch_platform import metrics
 from landwatch_platform.stored_findings import STATUS, findings_frame, for_postgis, plain_rows
 from landwatch_platform.tables.columns import now
 from landwatch_platform.tables.ledger_audit import Alert, Finding
@@ -44,6 +45,8 @@ def store_findings(work: Work, site: str, fresh: GeoDataFrame | None) -> None:
         alert = Alert(id=content_id(site, earlier, features), site=site, features=features)
         work.session.add(alert)
         work.publish(FindingsRaised(site=site, alert=alert.id), identity=alert.id)
+        for row, status in news:
+            metrics.FINDINGS.labels(row.verdict).inc(status != Status.WITHDRAWN)
 
 
 def _with_ids(fresh: GeoDataFrame, stored: GeoDataFrame) -> GeoDataFrame:

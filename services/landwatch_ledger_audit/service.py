@@ -10,6 +10,7 @@ from landwatch_contracts.routes import Service
 from landwatch_ledger_audit.findings import store_findings
 from landwatch_ledger_audit.register import store_register
 from landwatch_platform import keys
+from landwatch_platform.fairness import SURVEY_LANES, lane_for
 from landwatch_platform.frames import get_frame
 from landwatch_platform.handling import Handler
 from landwatch_platform.stored_surveys import (
@@ -26,16 +27,17 @@ from landwatch_platform.worker import Worker
 
 
 def serve(backends: Backends) -> None:
-    handlers = [Handler(SurveyCompared, audit), Handler(LayerUpdated, audit)]
+    handlers = [Handler(kind, audit, SURVEY_LANES) for kind in (SurveyCompared, LayerUpdated)]
     Worker(Service.LEDGER_AUDIT, handlers).serve(backends)
 
 
 def audit(message: SiteMessage, work: Work) -> None:
     site = message.site
-    work.lock("ledger-audit", site)
+    work.claim("ledger-audit", site)
     started = time.perf_counter()
     timeline, layers = Timeline.current(work.session, site), latest_layers(work.session, site)
-    judged = _judge(work, site, timeline, layers) if timeline.steps else None
+    with lane_for(work, site):
+        judged = _judge(work, site, timeline, layers) if timeline.steps else None
     register = judged.register if judged else None
     steps = timeline.model_dump(mode="json")
     audit_id = content_id(site, steps, layers)

@@ -10,6 +10,7 @@ from landwatch_contracts.errors import InputError
 from landwatch_contracts.subscriptions import Channel
 from landwatch_notifier import deliveries, webhook
 from landwatch_notifier.digest import Digest, Outcome
+from landwatch_platform import metrics, tracing
 from landwatch_platform.errors import is_outage
 from landwatch_platform.logs import log
 from landwatch_platform.receivers import channel_of
@@ -39,11 +40,13 @@ async def deliver_due(backends: Backends) -> None:
 async def _deliver(
     backends: Backends, client: httpx.AsyncClient, delivery: Delivery, subscription: Subscription
 ) -> None:
-    attempt = asyncio.create_task(_try(backends, client, delivery, subscription))
-    while not (await asyncio.wait([attempt], timeout=RENEW_S))[0]:
-        await asyncio.to_thread(deliveries.renew, backends, delivery)
-    outcome = attempt.result()
-    log.info("Delivery %s to subscription %s: %s", delivery.id, subscription.id, outcome.words)
+    with tracing.span("deliver", delivery.trace, {"delivery": delivery.id}):
+        attempt = asyncio.create_task(_try(backends, client, delivery, subscription))
+        while not (await asyncio.wait([attempt], timeout=RENEW_S))[0]:
+            await asyncio.to_thread(deliveries.renew, backends, delivery)
+        outcome = attempt.result()
+        log.info("Delivery %s to subscription %s: %s", delivery.id, subscription.id, outcome.words)
+    metrics.DELIVERIES.labels("delivered" if outcome.arrived else "failed").inc()
     await asyncio.to_thread(deliveries.record, backends, delivery.id, outcome)
 
 

@@ -25,6 +25,7 @@ from landwatch_portal.routes import (
     login,
     meta,
     models,
+    operations,
     pages,
     queue,
     site_map,
@@ -36,13 +37,14 @@ from landwatch_portal.routes import (
     uploads,
     users,
 )
+from landwatch_portal.telemetry import Telemetry
 
 ROUTERS = [
     module.router
     for module in (
         *(pages, login, users, site_map, queue, cases, dashboard, training, failed_surveys),
         *(meta, sites, uploads, surveys, layers, findings, exports),
-        *(subscriptions, models, tokens, dead_letters),
+        *(subscriptions, models, tokens, dead_letters, operations),
     )
 ]
 
@@ -67,6 +69,7 @@ def make_app(backends: Backends) -> FastAPI:
     app.add_middleware(Authentication, backends=backends)
     app.add_middleware(Failures)
     app.add_middleware(SafeHeaders, settings=backends.settings)
+    app.add_middleware(Telemetry)
     mount_assets(app)
     for router in ROUTERS:
         app.include_router(router)

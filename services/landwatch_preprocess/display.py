@@ -3,12 +3,14 @@
 import json
 import subprocess
 import sys
+from contextlib import suppress
 
 from landwatch_contracts.manifest import SourceFile
 from landwatch_contracts.messages import SurveyMapped
 from landwatch_geo.alignment import Alignment
 from landwatch_platform import keys
-from landwatch_platform.sources import sources_folder
+from landwatch_platform.fairness import lane_for
+from landwatch_platform.sources import ExpiredError, sources_folder
 from landwatch_platform.tables.ingest import Survey
 from landwatch_platform.tables.preprocess import Cog, Mapping, Preparation
 from landwatch_platform.work import Work
@@ -16,12 +18,17 @@ from landwatch_platform.work import Work
 
 def store_cog(message: SurveyMapped, work: Work) -> None:
     own = work.session.get_one(Mapping, message.mapping).preparation
-    work.lock("cog", own)
+    work.claim("cog", own)
     if work.session.get(Cog, own):
         return
     survey = work.session.get_one(Survey, message.survey)
     alignment = Alignment.model_validate(work.session.get_one(Preparation, own).alignment)
-    with sources_folder(work, survey.site, (SourceFile(**f) for f in survey.files)) as folder:
+    files = [SourceFile(**file) for file in survey.files]
+    with (
+        suppress(ExpiredError),
+        lane_for(work, survey.site, survey.id, "display"),
+        sources_folder(work, survey.site, files) as folder,
+    ):
         job = {
             "images": [str(folder / name) for name in survey.images],
             "options": survey.options,
@@ -33,4 +40,4 @@ def store_cog(message: SurveyMapped, work: Work) -> None:
         if done.returncode:
             raise RuntimeError(f"The COG was not written: {done.stderr[-500:]}")
         work.store.put_file(keys.cog(own), cog)
-    work.insert_once(Cog(preparation=own))
+        work.insert_once(Cog(preparation=own))

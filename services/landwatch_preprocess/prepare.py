@@ -5,25 +5,24 @@ import time
 import shapely
 from sqlmodel import col, select
 
-from landwatch_contracts.manifest import SourceFile
 from landwatch_contracts.messages import BlockReady, SiteChanged, SurveyIngested
 from landwatch_geo.imagery import open_orthophoto
-from landwatch_geo.options import ImageryOptions
 from landwatch_geo.preprocess import Reference, preprocess
 from landwatch_platform import keys
 from landwatch_platform.bucket_blocks import BlockCache, BucketBlocks
 from landwatch_platform.errors import NotYetError
+from landwatch_platform.fairness import lane_for
 from landwatch_platform.site_plan import PlannedSurvey, SitePlan, read_plan
-from landwatch_platform.sources import sources_folder
 from landwatch_platform.tables.preprocess import Mapping, Preparation
 from landwatch_platform.work import Work
+from landwatch_preprocess.originals import originals
 
 TURN_S = 0.5
 """How often a survey asks whether those that came in before it have been aligned."""
 
 
 def queue_unmapped(message: SiteChanged, work: Work) -> None:
-    work.lock("preprocess", message.site)
+    work.claim("preprocess", message.site)
     plan = read_plan(work.session, message.site)
     for survey in plan.active:
         if work.session.get(Mapping, plan.mapping_id(survey)) is None:
@@ -31,21 +30,26 @@ def queue_unmapped(message: SiteChanged, work: Work) -> None:
 
 
 def prepare_survey(message: SurveyIngested, work: Work) -> None:
-    _await_turn(work, message)  # Before the lock too, so that waiting holds up no worker.
-    work.lock("preprocess", message.site)
+    work.claim("preprocess", message.site)
     plan, survey = _await_turn(work, message)
     if survey is None or work.session.get(Mapping, mapping := plan.mapping_id(survey)) is not None:
         return
     prepared = work.session.get(Preparation, plan.preparation_id(survey))
-    prepared = prepared or _prepare(work, plan, survey)
-    blocks, model = prepared.image_blocks, plan.model_id
+    with lane_for(work, plan.site, survey.id):
+        prepared = prepared or _prepare(work, plan, survey)
+    blocks, model, window = prepared.image_blocks, plan.model_id, work.settings.blocks_in_flight
     work.insert_once(
         Mapping(
-            id=mapping, preparation=prepared.id, model=model, grid=prepared.grid, blocks=len(blocks)
+            id=mapping,
+            preparation=prepared.id,
+            model=model,
+            grid=prepared.grid,
+            blocks=len(blocks),
+            blocks_in_flight=window,
         )
     )
     ids = {"site": plan.site, "survey": survey.id, "model": model, "mapping": mapping}
-    for block in blocks:
+    for block in blocks[:window]:
         work.publish(BlockReady(**ids, block=block))
 
 
@@ -64,12 +68,11 @@ def _await_turn(work: Work, message: SurveyIngested) -> tuple[SitePlan, PlannedS
 
 def _prepare(work: Work, plan: SitePlan, survey: PlannedSurvey) -> Preparation:
     started, row, own = time.perf_counter(), survey.row, plan.preparation_id(survey)
-    references, options = _references(work, plan), ImageryOptions(**row.options)
+    references = _references(work, plan)
     image = BucketBlocks(work.store, keys.images(own))
     heights = BucketBlocks(work.store, keys.heights(own))
-    with sources_folder(work, plan.site, (SourceFile(**file) for file in row.files)) as folder:
-        orthophoto = open_orthophoto([folder / name for name in row.images], options)
-        dsms, known = [folder / name for name in row.dsms], list(references.values())
+    with originals(work, row) as (images, dsms, options):
+        orthophoto, known = open_orthophoto(images, options), list(references.values())
         prepared = preprocess(orthophoto, dsms, options, plan.grid, known, image, heights)
     preparation = Preparation(
         id=own,

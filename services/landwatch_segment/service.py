@@ -2,11 +2,13 @@
 
 import time
 
+import numpy as np
+
 from landwatch_analysis.segment import segment_block
 from landwatch_contracts.messages import BlockReady, BlockSegmented
 from landwatch_contracts.routes import Service
 from landwatch_geo.grid import Block, Grid
-from landwatch_platform import keys
+from landwatch_platform import keys, metrics
 from landwatch_platform.bucket_blocks import BucketBlocks
 from landwatch_platform.handling import Handler
 from landwatch_platform.model_store import LoadedModels
@@ -29,8 +31,11 @@ def segment(message: BlockReady, work: Work) -> None:
     started, block = time.perf_counter(), Block.parse(message.block)
     mapping = work.session.get_one(Mapping, message.mapping)
     image = BucketBlocks(work.store, keys.images(mapping.preparation), [message.block])[block]
-    cover = segment_block(image, block, Grid(**mapping.grid), models.get(work, mapping.model))
+    grid = Grid(**mapping.grid)
+    cover = segment_block(image, block, grid, models.get(work, mapping.model))
     BucketBlocks(work.store, keys.covers(mapping.id))[block] = cover
     seconds = time.perf_counter() - started
     if work.insert_once(SegmentedBlock(mapping=mapping.id, block=message.block, seconds=seconds)):
         work.publish(BlockSegmented(**dict(message)))
+        own = image.cropped(grid.window_of(block))
+        metrics.MAPPED.inc(np.count_nonzero(own.pixels[..., -1]) * grid.pixel_m2 if own else 0)

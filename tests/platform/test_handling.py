@@ -1,13 +1,15 @@
 import asyncio
+import errno
 import multiprocessing
 import os
+import signal
 import socket
 import threading
 import uuid
 from contextlib import contextmanager
 
 import pytest
-from sqlmodel import select
+from sqlmodel import col, select
 
 from landwatch_contracts.errors import InputError
 from landwatch_contracts.messages import FileArrived
@@ -17,7 +19,7 @@ from landwatch_platform.errors import NotYetError
 from landwatch_platform.handling import Handler
 from landwatch_platform.settings import Settings
 from landwatch_platform.store import Store
-from landwatch_platform.tables.bus import Attempt, DeadLetter, Outgoing
+from landwatch_platform.tables.bus import Attempt, DeadLetter, Outgoing, Unhandled
 from landwatch_platform.work import Backends
 from landwatch_platform.worker import Worker
 from tests.servers import until
@@ -156,3 +158,38 @@ def test_a_message_that_kills_its_worker_becomes_a_dead_letter(backends, fields)
 
     assert "died" in letter.cause
     assert handle.calls == 0
+
+
+def forked(fields, handle, **settings):
+    def serve():
+        backends = Backends(Settings(**fields | settings), "ingest")
+        Worker(Service.INGEST, [Handler(FileArrived, handle)]).serve(backends)
+
+    (worker := multiprocessing.get_context("fork").Process(target=serve, daemon=True)).start()
+    worker.join(30)
+    return worker
+
+
+def test_sigterm_finishes_the_message_in_hand(backends, fields):
+    def handle(message, work):
+        os.kill(os.getpid(), signal.SIGTERM)
+        threading.Event().wait(1)
+
+    site = send(backends)
+    assert forked(fields, handle).exitcode == 0
+    assert not rows(backends, Unhandled, col(Unhandled.body).contains(site))
+
+
+def test_a_hung_worker_ends_itself_and_its_message_goes_to_another(backends, fields):
+    send(backends)
+    assert forked(fields, lambda *_: threading.Event().wait(), longest_job_s=1).exitcode == 1
+    with serving(backends, handle := scripted()):
+        assert handle.succeeded.wait(20)
+
+
+def test_a_job_too_large_for_a_disk_that_has_room_does_not_wait_for_ever(backends):
+    with serving(backends, scripted(*[OSError(errno.ENOSPC, "No space left")] * 2)):
+        site = send(backends)
+        (letter,) = until(lambda: letters(backends, site))
+
+    assert "too little room" in letter.cause

@@ -120,6 +120,8 @@ ingress:
   host: ""
   s3Host: "" # Publishes the trial's MinIO, for uploads from browsers and S3 clients.
   tlsSecret: ""
+  # Whose X-Forwarded-* headers the portal believes. Narrow it to your ingress controller.
+  trustedProxies: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
   annotations:
     nginx.ingress.kubernetes.io/proxy-body-size: "0"
     nginx.ingress.kubernetes.io/proxy-request-buffering: "off"

@@ -15,10 +15,10 @@ def command(name: str) -> None:
     """
     from landwatch_contracts.errors import InputError
     from landwatch_contracts.routes import Service
-    from landwatch_platform.bootstrap import await_bootstrap, bootstrap
+    from landwatch_platform.bootstrap import bootstrap
     from landwatch_platform.logs import log_as_json
+    from landwatch_platform.serving import serving
     from landwatch_platform.settings import Settings
-    from landwatch_platform.work import Backends
 
     name = name.replace("_", "-")
     if name not in (names := [*Service, "bootstrap"]):
@@ -29,5 +29,5 @@ def command(name: str) -> None:
         bootstrap(settings)
         return
     service = importlib.import_module(f"landwatch_{name.replace('-', '_')}.service")
-    await_bootstrap(backends := Backends(settings, name))
-    service.serve(backends)
+    with serving(settings, name) as backends:
+        service.serve(backends)

@@ -74,6 +74,7 @@ class Home:
             "host": "127.0.0.1",
             "public_url": os.environ.get("LANDWATCH_PUBLIC_URL") or self.portal_url,
             "port": str(self.ports["portal"]),
+            "monitor_port": "0",
             "scratch": str(self.folder / "scratch"),
         }
 

@@ -18,4 +18,8 @@ def configure(connection: Connection) -> Config:
 def migrate(engine: Engine) -> None:
     with engine.begin() as connection:
         connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-        command.upgrade(configure(connection), "head")
+        upgrade(connection, "head")
+
+
+def upgrade(connection: Connection, revision: str) -> None:
+    command.upgrade(configure(connection), revision)

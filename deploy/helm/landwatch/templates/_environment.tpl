@@ -36,6 +36,7 @@
   "S3_PUBLIC_URL" (include "landwatch.s3PublicUrl" $root)
   "PUBLIC_URL" (include "landwatch.publicUrl" $root)
   "SMTP_FROM" $values.smtpFrom
+  "TRUSTED_PROXIES" ($values.ingress.enabled | ternary $values.ingress.trustedProxies "")
   "NATS_REPLICAS" $values.nats.replicas
   "HOST" "0.0.0.0"
   "PORT" 8000
