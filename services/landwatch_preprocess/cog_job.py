@@ -2,10 +2,12 @@
 
 import json
 import os
+import signal
 import sys
 from pathlib import Path
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for GDAL.
     os.nice(19)
 
     from landwatch_geo.cog import write_cog

@@ -1,6 +1,7 @@
 """Keeps each survey as a Web Mercator COG, off the path to the alert."""
 
 import json
+import signal
 import subprocess
 import sys
 from contextlib import suppress
@@ -10,6 +11,7 @@ from landwatch_contracts.messages import SurveyMapped
 from landwatch_geo.alignment import Alignment
 from landwatch_platform import keys
 from landwatch_platform.fairness import lane_for
+from landwatch_platform.errors import NotYetError
 from landwatch_platform.sources import ExpiredError, sources_folder
 from landwatch_platform.tables.ingest import Survey
 from landwatch_platform.tables.preprocess import Cog, Mapping, Preparation
@@ -37,6 +39,8 @@ def store_cog(message: SurveyMapped, work: Work) -> None:
         }
         command = [sys.executable, "-Pm", "landwatch_preprocess.cog_job"]
         done = subprocess.run(command, input=json.dumps(job), capture_output=True, text=True)
+        if done.returncode in (-signal.SIGINT, -signal.SIGTERM):
+            raise NotYetError(1)  # The service is stopping, and need not wait for a picture.
         if done.returncode:
             raise RuntimeError(f"The COG was not written: {done.stderr[-500:]}")
         work.store.put_file(keys.cog(own), cog)

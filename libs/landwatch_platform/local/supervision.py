@@ -44,7 +44,7 @@ def start(
             sections.append(
                 f"[program:{process.name}]\ncommand=%(ENV_{command})s\n"
                 f"numprocs={process.copies}\nprocess_name={process.name}.%(process_num)d\n"
-                "autorestart=true\nstartsecs=0\nstopsignal=INT\nkillasgroup=true\n"
+                "autorestart=true\nstartsecs=0\nstopsignal=INT\nstopasgroup=true\n"
                 f"stopwaitsecs={STOP_S}\nredirect_stderr=true\nstdout_logfile_backups=2\n"
                 f"stdout_logfile=logs/{process.name}.%(process_num)d.log"
             )
