@@ -99,7 +99,7 @@ class SurveyFigures(BaseModel):
     field_lost_m2: float
     """The area of those that are `lost_field`, less the dismissed."""
     field_built_on_m2: float
-    """Field that it shows as building or street, however small the pieces."""
+    """Field that it shows as building, from the transitions."""
 
 
 class Dashboard(BaseModel):

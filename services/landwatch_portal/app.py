@@ -13,11 +13,13 @@ from landwatch_platform.worker import on_the_bus
 from landwatch_portal.assets import mount_assets
 from landwatch_portal.authentication import Authentication
 from landwatch_portal.errors import Failures, refuse_invalid
+from landwatch_portal.gis import ogc, stac
 from landwatch_portal.headers import SafeHeaders
 from landwatch_portal.routes import (
     cases,
     dashboard,
     dead_letters,
+    downloads,
     exports,
     failed_surveys,
     findings,
@@ -44,6 +46,7 @@ ROUTERS = [
     for module in (
         *(pages, login, users, site_map, queue, cases, dashboard, training, failed_surveys),
         *(meta, sites, uploads, surveys, layers, findings, exports),
+        *(downloads, ogc, stac),
         *(subscriptions, models, tokens, dead_letters, operations),
     )
 ]

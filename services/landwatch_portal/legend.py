@@ -35,7 +35,7 @@ PATCH_SSIM = {"most": 0.45, "some": 0.65, "little": float("inf")}
 STYLES: dict[Overlay, dict[str, Style]] = {
     Overlay.FINDINGS: {
         **{each: Style(each.capitalize(), VERDICT_COLOURS[each], 0.16, 2) for each in Verdict},
-        CLOSED: Style("Dismissed or resolved", "#aab4bd", 0.1),
+        CLOSED: Style("Dismissed, resolved", "#aab4bd", 0.1),
     },
     Overlay.FOOTPRINTS: {"footprint": Style("Footprint", "#5ff6ff")},
     Overlay.REGISTER: {
@@ -52,7 +52,7 @@ STYLES: dict[Overlay, dict[str, Style]] = {
     Overlay.BOUNDARY: {"boundary": Style("Boundary", "#ffffff", 0, 3)},
     Overlay.ZONES: {
         "buildable": Style("Buildable", "#5cf0a8", 0.06, 2),
-        "forbidden": Style("Forbidden", "#ff9a8f", 0.12),
+        "forbidden": Style("Forbidden", "#ff9a8f", 0.06),
         "unknown": Style("No value", "#d5dbe1", 0.1),
     },
     Overlay.PATCHES: {

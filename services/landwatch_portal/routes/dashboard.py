@@ -52,7 +52,7 @@ def get_dashboard(_: Inspector, site: SiteName, work: Committed) -> Dashboard:
                 transitions_m2=summary["transitions_m2"],
                 findings={verdict: raised[step.survey][verdict] for verdict in Verdict},
                 field_lost_m2=lost_m2[step.survey],
-                field_built_on_m2=field.get("building", 0) + field.get("street", 0),
+                field_built_on_m2=field.get("building", 0),
             )
         )
     audit, entries = session.get(Audit, site), _entries(session, site)

@@ -5,7 +5,7 @@ import { fill, h, named } from "../core/dom.js";
 import { KINDS, VERDICTS, count, moment, number, word } from "../core/format.js";
 import { ask, dialog, field, input, reveal, select, ticks } from "../core/forms.js";
 import { icon } from "../core/icons.js";
-import { badge, button, card, empty, page, table } from "../core/parts.js";
+import { badge, button, card, empty, page, table, toast } from "../core/parts.js";
 
 const CHANNELS = { webhook: "Webhook", email: "E-mail", apprise: "Chat or SMS" };
 const DELIVERY_BADGES = { delivered: "done", pending: "moving", abandoned: "failed" };
@@ -13,12 +13,13 @@ const DELIVERY_BADGES = { delivered: "done", pending: "moving", abandoned: "fail
 export default async function show(root, { signal }) {
   const list = h("div");
   const end = (row) => ask("End this subscription?", h("p", named(row.receiver), " gets no more alerts."), "End", () => remove(path`subscriptions/${row.id}`).then(refresh));
+  const test = (row) => post(path`subscriptions/${row.id}/test`).then(() => toast("A test is on its way. Its outcome shows under “Last try”."));
   const refresh = await watch(signal, () => get("subscriptions"), (rows) => fill(list, card(null, rows.length ? table(rows, {
     Receiver: (row) => [h("b", named(row.name || CHANNELS[row.channel])), h("small.soft", named(row.receiver))],
     Where: (row) => [row.site ? named(row.site) : "Every site", row.area && h("small.soft", "within a jurisdiction")],
     What: (row) => [h(".status", row.verdicts.map((verdict) => badge(verdict))), row.kinds && h("small.soft", row.kinds.map(word).join(", "))],
     "Last try": (row) => [row.last_outcome ?? "None yet", row.pending > 0 && h("small.soft", `${number(row.pending)} waiting`)],
-    "#": (row) => h(".actions", button("Log", () => showLog(row), ".small"), button("End", () => end(row), ".small")),
+    "#": (row) => h(".actions", button("Send test", () => test(row), ".small"), button("Log", () => showLog(row), ".small"), button("End", () => end(row), ".small")),
   }) : empty("alerts", "Nobody is told of findings yet", "Subscribe an e-mail address, a webhook, or a chat or SMS service."))), 5000);
   fill(root, page("Alerts", "Each subscriber gets one digest a survey.", button([icon("plus"), "Subscribe"], () => subscribe(refresh), ".primary"), list));
 }
@@ -59,7 +60,7 @@ async function showLog(subscription) {
   const deliveries = await get(path`subscriptions/${subscription.id}/deliveries`);
   dialog("Deliveries", (close) => h(".form", table(deliveries, {
     Raised: (row) => moment(row.created_at),
-    Alert: (row) => [count(row.findings.length, "finding"), h("small.soft", named(row.site))],
+    Alert: (row) => (row.site ? [count(row.findings.length, "finding"), h("small.soft", named(row.site))] : "Test"),
     State: (row) => [badge(DELIVERY_BADGES[row.state], word(row.state)), row.state === "pending" && h("small.soft", `next try ${moment(row.due_at)}`)],
     Tries: (row) => row.log.slice(-3).map(({ at, outcome }) => h("small", `${moment(at)}: ${outcome}`)),
   }, "Nothing has been sent yet."), h(".actions", button("Close", close)))).classList.add("wide");

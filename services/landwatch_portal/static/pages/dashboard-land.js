@@ -8,7 +8,7 @@ import { card, swatch } from "../core/parts.js";
 
 export function landCards({ surveys, class_colours }) {
   const classes = Object.entries(class_colours).map(([name, colour]) => ({ name, colour, label: word(name) }));
-  const field = [{ name: "lost", label: "Field lost", colour: class_colours.field }];
+  const field = [{ name: "field_built_on_m2", label: "Built on", colour: class_colours.building }, { name: "field_lost_m2", label: "Paved or bared", colour: class_colours.street }];
   const [areas, matrix] = [h(".stack"), h(".stack")];
   const choose = (survey) => {
     fill(areas, areaTable(classes, survey));
@@ -23,7 +23,7 @@ export function landCards({ surveys, class_colours }) {
     card("Transitions", matrix),
     surveys.length > 1 && [
       card("Land cover by survey", columns(classes, surveys.map((survey) => [day(survey.date), survey.class_areas_m2]), area)),
-      card("Field lost by survey", columns(field, surveys.slice(1).map((survey) => [day(survey.date), { lost: survey.field_lost_m2 }]), area)),
+      card("Field lost by survey", columns(field, surveys.slice(1).map((survey) => [day(survey.date), survey]), area)),
     ],
   ];
 }

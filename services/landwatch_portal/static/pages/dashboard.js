@@ -29,7 +29,7 @@ function draw(site, data) {
     data.notes.map((note) => notice("caution", note)),
     h(".figures",
       VERDICTS.map((verdict) => figure(`var(--${verdict})`, number(waiting(verdict)), word(verdict), `to review, ${number(counts[verdict].confirmed)} confirmed`, queue({ verdict }))),
-      figure(data.class_colours.field, area(sum(surveys.map((survey) => survey.field_lost_m2))), "Field lost", "paved, bared or built on"),
+      figure(data.class_colours.field, area(sum(surveys.map((survey) => survey.field_lost_m2 + survey.field_built_on_m2))), "Field lost", "paved, bared or built on"),
       figure("var(--confirmed)", data.agreement === null ? "–" : percent(data.agreement), "Register agreement", data.agreement === null ? "no entry has been seen" : "of the entries that were seen")),
     h(".pairs",
       card("Findings by survey", columns(seriesOf(VERDICTS), surveys.map((survey) => [day(survey.date), survey.findings]))),
