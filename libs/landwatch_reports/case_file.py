@@ -41,9 +41,10 @@ class Entry(NamedTuple):
 
     at: datetime.datetime
     author: str
-    text: str
-    photo: bytes | None = None
-    """A JPEG."""
+    deed: str
+    text: str = ""
+    photos: Sequence[tuple[str, bytes | None]] = ()
+    """Each original's SHA-256, and a JPEG of it if it can be shown."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class CaseFile:
 def render_case_file(case: CaseFile) -> bytes:
     maps, finding = figures.Figures(), case.finding
     sources = {"Before": case.before, "After": case.after} if case.before else {"Seen": case.after}
-    photos = {f"photo-{n}.jpg": entry for n, entry in enumerate(case.history) if entry.photo}
+    photos = [(entry, *photo) for entry in case.history for photo in entry.photos]
     values = {
         "title": f"Case file {finding['id']}",
         "site": case.site,
@@ -82,10 +83,10 @@ def render_case_file(case: CaseFile) -> bytes:
         "sources": [_source(when, source) for when, source in sources.items()],
         "model": case.model,
         "layers": [(kind, layer.name, layer.version) for kind, layer in case.layers.items()],
-        "history": [(moment(e.at), e.author, e.text) for e in case.history],
-        "photos": [(name, moment(e.at), e.author) for name, e in photos.items()],
+        "history": [(moment(e.at), e.author, e.deed, e.text) for e in case.history],
+        "photos": [(sha, bool(jpeg), moment(e.at), e.author) for e, sha, jpeg in photos],
     }
-    files = maps.files | {name: entry.photo or b"" for name, entry in photos.items()}
+    files = maps.files | {f"{sha}.jpg": jpeg for _, sha, jpeg in photos if jpeg}
     return typeset("case_file.typ", values, files)
 
 

@@ -29,14 +29,8 @@ def evidence_pictures(
 
     Memory stays that of one block, however large the finding is.
     """
-    west, south, east, north = geometry.bounds
-    side_m = max(LEAST_VIEW_M, VIEW_PER_FINDING * max(east - west, north - south))
-    side = math.ceil(side_m / grid.resolution_m)
-    left = round((west + east) / 2 / grid.resolution_m - side / 2)
-    top = round(-(south + north) / 2 / grid.resolution_m - side / 2)
-    window = Window(left, top, left + side, top + side)
-
-    zoom = PICTURE_PX / side
+    left, top, right, _ = window = evidence_window(geometry, grid)
+    zoom = PICTURE_PX / (right - left)
     shown = geometry.buffer(1.5) if geometry.area == 0 else geometry
     rings = [
         (shapely.get_coordinates(ring) * (1, -1) / grid.resolution_m - (left, top)) * zoom - 0.5
@@ -50,6 +44,16 @@ def evidence_pictures(
         return jpeg(rgb, 76)
 
     return None if before is None else picture(before), picture(after)
+
+
+def evidence_window(geometry: BaseGeometry, grid: Grid, times: float = 1) -> Window:
+    """The square of ground that a finding's pictures show, or one so many times as wide."""
+    west, south, east, north = geometry.bounds
+    side_m = times * max(LEAST_VIEW_M, VIEW_PER_FINDING * max(east - west, north - south))
+    side = math.ceil(side_m / grid.resolution_m)
+    left = round((west + east) / 2 / grid.resolution_m - side / 2)
+    top = round(-(south + north) / 2 / grid.resolution_m - side / 2)
+    return Window(left, top, left + side, top + side)
 
 
 def round_length_m(most_m: float) -> int:

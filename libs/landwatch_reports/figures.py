@@ -1,6 +1,5 @@
 """The maps in a PDF: imagery, with outlines drawn over it as vectors."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,8 +14,7 @@ from landwatch_analysis.survey import MappedSurvey
 from landwatch_contracts.enums import LayerKind
 from landwatch_geo.grid import Grid
 from landwatch_geo.layer import Layer
-from landwatch_geo.window import Window
-from landwatch_reports.evidence import LEAST_VIEW_M, VIEW_PER_FINDING
+from landwatch_reports.evidence import evidence_window
 from landwatch_reports.map_view import MapView
 from landwatch_reports.mosaic import flattened, jpeg, mosaic
 from landwatch_reports.overview import layer_paths
@@ -55,13 +53,7 @@ class Figures:
 
 
 def close_view(geometry: BaseGeometry, grid: Grid, side_px: int, times: float = 1) -> MapView:
-    """A square around a finding, with enough ground to recognise the place."""
-    west, south, east, north = geometry.bounds
-    side_m = times * max(LEAST_VIEW_M, VIEW_PER_FINDING * max(east - west, north - south))
-    side = math.ceil(side_m / grid.resolution_m)
-    left = round((west + east) / 2 / grid.resolution_m - side / 2)
-    top = round(-(south + north) / 2 / grid.resolution_m - side / 2)
-    return MapView(grid, Window(left, top, left + side, top + side), side_px, side_px)
+    return MapView(grid, evidence_window(geometry, grid, times), side_px, side_px)
 
 
 def imagery(view: MapView, survey: MappedSurvey) -> NDArray[np.uint8]:

@@ -38,7 +38,7 @@ LIMITS = Limits()
 def render_report(results: SiteResults, summary: Mapping[str, Any]) -> str:
     latest, findings = results.surveys[-1], results.findings
     earlier = _earlier(results)
-    view = MapView.around(_ground(results), latest.grid)
+    view = MapView.around(mapped_ground(results), latest.grid)
     cases = cases_of(findings.head(LIMITS.listed))
     add_pictures(cases[: LIMITS.pictured], results.surveys)
     pictured = [latest, earlier] if earlier else [latest]
@@ -54,7 +54,7 @@ def render_report(results: SiteResults, summary: Mapping[str, Any]) -> str:
         layers=results.layers,
         limits=LIMITS,
         cases=cases,
-        kinds=_kinds(results),
+        kinds=kind_totals(results),
         view=view,
         imagery=imagery,
         land_cover=overview.land_cover(view, latest),
@@ -85,7 +85,7 @@ def _earlier(results: SiteResults) -> MappedSurvey | None:
     return next((each for each in before[::-1] if each.coverage.intersects(latest.coverage)), None)
 
 
-def _ground(results: SiteResults) -> BaseGeometry:
+def mapped_ground(results: SiteResults) -> BaseGeometry:
     """What the maps must hold: the last survey with ground in the boundary, and every finding."""
     ground = next(each.coverage for each in results.surveys[::-1] if not each.coverage.is_empty)
     if LayerKind.BOUNDARY in results.layers:
@@ -95,7 +95,7 @@ def _ground(results: SiteResults) -> BaseGeometry:
     return ground
 
 
-def _kinds(results: SiteResults) -> list[tuple[str, list[int], float]]:
+def kind_totals(results: SiteResults) -> list[tuple[str, list[int], float]]:
     """Each kind that was found, with its count for each verdict and its area."""
     rows = []
     for kind in words.KINDS:

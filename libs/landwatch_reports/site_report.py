@@ -13,7 +13,7 @@ from landwatch_reports.map_view import MapView
 from landwatch_reports.palette import CLASS_COLOURS, VERDICT_COLOURS
 from landwatch_reports.pdf import typeset
 from landwatch_reports.pdf_words import made_by, soundness
-from landwatch_reports.report import LIMITS, _ground, _kinds
+from landwatch_reports.report import LIMITS, kind_totals, mapped_ground
 from landwatch_reports.summary import summarise
 
 PICTURED = 24
@@ -35,7 +35,7 @@ def render_site_report(results: SiteResults, author: str = "") -> bytes:
         **_map(maps, results),
         "kinds": [
             (words.KINDS[Kind(kind)], *map(words.number, counts), words.area(area_m2))
-            for kind, counts, area_m2 in _kinds(results)
+            for kind, counts, area_m2 in kind_totals(results)
         ],
         "statuses": [] if statuses is None else list(statuses.value_counts().astype(str).items()),
         "pictured": [_pictured(maps, results, case) for case in cases[:PICTURED]],
@@ -70,7 +70,7 @@ def _headline(results: SiteResults, summary: Mapping[str, Any]) -> list[tuple[st
 
 def _map(maps: figures.Figures, results: SiteResults) -> dict[str, Any]:
     latest = results.surveys[-1]
-    view = MapView.around(_ground(results), latest.grid)
+    view = MapView.around(mapped_ground(results), latest.grid)
     svg, legend = figures.ground(view, results.layers)
     marks = overview.marks(view, results.findings.head(LIMITS.mapped))
     for mark in marks[::-1]:

@@ -41,7 +41,7 @@ def audit(message: SiteMessage, work: Work) -> None:
     register = judged.register if judged else None
     steps = timeline.model_dump(mode="json")
     audit_id = content_id(site, steps, layers)
-    store_findings(work, site, judged.findings if judged else None)
+    store_findings(work, site, judged.findings.assign(model=timeline.model) if judged else None)
     if (last := work.session.get(Audit, site)) and last.id == audit_id:
         last.judged_at = now()
         return

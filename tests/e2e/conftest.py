@@ -5,14 +5,22 @@ import pytest
 
 from landwatch.synthetic import Event, draw_site
 from landwatch_contracts.enums import Kind
+from tests.e2e.mail_server import MailServer
 from tests.e2e.receiver import Receiver
 from tests.e2e.stack import Stack
 
 
 @pytest.fixture(scope="session")
-def stack(tmp_path_factory):
+def mail_server():
+    with MailServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def stack(tmp_path_factory, mail_server):
     """One for all tests, each of which has a site of its own."""
     stack = Stack(tmp_path_factory.mktemp("stack") / "a home; 100%")
+    stack.environment["LANDWATCH_SMTP_URL"] = f"smtp://127.0.0.1:{mail_server.port}"
     try:
         stack.up("--scale", "segment=2")
         yield stack

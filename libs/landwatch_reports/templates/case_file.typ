@@ -43,15 +43,17 @@
   == History
   #listing(
     (auto, 25%, 1fr), ("When", "Who", "What"),
-    values.history.map(((at, author, words)) => (at, own(author), own-paragraph(words))),
+    values.history.map(((at, author, deed, words)) => (
+      at, own(author), [#own(deed) #if words != "" { own-paragraph(words) }],
+    )),
   )
 ]
 
 #if values.photos != () [
   == Field photos
-  #grid(columns: (1fr, 1fr), gutter: 4mm, ..values.photos.map(((name, at, author)) => block(breakable: false)[
-    #image(name, width: 100%, height: 62mm, fit: "contain")
-    #note[#at, #own(author)]
+  #grid(columns: (1fr, 1fr), gutter: 4mm, ..values.photos.map(((sha, is-shown, at, author)) => block(breakable: false)[
+    #if is-shown { image(sha + ".jpg", width: 100%, height: 62mm, fit: "contain") } else [Not shown here.\ ]
+    #note[#at, #own(author)] \ #text(font: "DejaVu Sans Mono", size: 6pt, sha)
   ]))
 ]
 
