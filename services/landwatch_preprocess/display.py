@@ -10,8 +10,8 @@ from landwatch_contracts.manifest import SourceFile
 from landwatch_contracts.messages import SurveyMapped
 from landwatch_geo.alignment import Alignment
 from landwatch_platform import keys
-from landwatch_platform.fairness import lane_for
 from landwatch_platform.errors import NotYetError
+from landwatch_platform.fairness import lane_for
 from landwatch_platform.sources import ExpiredError, sources_folder
 from landwatch_platform.tables.ingest import Survey
 from landwatch_platform.tables.preprocess import Cog, Mapping, Preparation
