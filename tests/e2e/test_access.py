@@ -40,7 +40,7 @@ def test_a_token_reaches_only_its_role_and_its_sites(stack, site, farmland):
         lambda: local_admin.subscribe(stack.home.portal_url),
         lambda: local_admin.call("POST", "/tokens", json={"name": "x", "role": "admin"}),
     ):
-        with pytest.raises(LandwatchError, match=r"needs an|no rights"):
+        with pytest.raises(LandwatchError, match=r"needs an|no rights|not for this site"):
             refused()
 
     stack.client.call("DELETE", f"/tokens/{token_id}")
