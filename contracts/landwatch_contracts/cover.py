@@ -1,7 +1,7 @@
 """The bands of a cover: what the model says of each pixel, as uint8."""
 
 CLASS = 0
-"""The most probable `LandCover`."""
+"""The `LandCover`: a building where `BUILDING` is over a half, or else the likeliest ground."""
 BUILDING = 1
 """The probability of a building, with 255 for certainty."""
 EDGE = 2

@@ -16,7 +16,7 @@ from landwatch_analysis.boundary import clip_to_boundary
 from landwatch_analysis.changes import change_frame, changes_in
 from landwatch_analysis.findings import COLUMNS
 from landwatch_analysis.history import follow_changes
-from landwatch_analysis.identity import first_ids
+from landwatch_analysis.identity import URGENCY, first_ids
 from landwatch_analysis.judge import judge_findings
 from landwatch_analysis.register_audit import audit_register
 from landwatch_analysis.register_link import link_register
@@ -25,7 +25,7 @@ from landwatch_analysis.shapes import Overlaps
 from landwatch_analysis.site_layers import check_near, in_wgs84, on_grid
 from landwatch_analysis.survey import MappedSurvey
 from landwatch_analysis.thresholds import Thresholds
-from landwatch_contracts.enums import LayerKind, Verdict
+from landwatch_contracts.enums import LayerKind
 from landwatch_contracts.errors import InputError
 from landwatch_geo.layer import Layer
 from landwatch_geo.patches import patch_names
@@ -71,7 +71,7 @@ def audit_site(
     findings = _described(findings, surveys, near.get(LayerKind.PARCELS), thresholds)
     findings["id"] = first_ids(site, findings)
     findings["layer_versions"] = ", ".join(f"{k}={layers[k].version}" for k in sorted(layers))
-    urgency = findings["verdict"].map(list(Verdict).index).to_numpy(int)
+    urgency = findings["verdict"].map(URGENCY).to_numpy(int)
     order = np.lexsort((findings["id"].to_numpy(str), -findings["area_m2"].to_numpy(), urgency))
     return Audit(findings.iloc[order][list(COLUMNS)].reset_index(drop=True), register, notes)
 

@@ -14,7 +14,7 @@ from landwatch_contracts.cover import BUILDING
 from landwatch_geo.grid import Block, Grid
 from landwatch_geo.raster import Raster
 from landwatch_models.model import Model
-from landwatch_models.verifier import Verify, candidate_crop
+from landwatch_models.verifier import Verify, candidate_crop, joint_confidence
 
 
 def classify_block(
@@ -32,8 +32,8 @@ def classify_block(
     whole, kept = finish_footprints(traced[~cut], thresholds)
     outlines = np.r_[whole, traced[cut]]
     confidence = np.r_[confidence[~cut][kept], confidence[cut]]
-    if (verify := getattr(model, "verifier", None)) and len(outlines):
-        confidence = _verified(confidence, outlines, image, grid, verify)
+    if model.verifier and len(outlines):
+        confidence = _verified(confidence, outlines, image, grid, model.verifier)
     frame = footprint_frame(outlines, confidence, grid)
     frame["cut"] = np.arange(len(frame)) >= len(whole)
     return frame
@@ -42,9 +42,6 @@ def classify_block(
 def _verified(
     confidence: NDArray[np.float64], outlines: Shapes, image: Raster, grid: Grid, verify: Verify
 ) -> NDArray[np.float64]:
-    """The two networks have an equal say: their odds are averaged."""
     rings = in_pixels(shapely.get_exterior_ring(outlines), image.window, grid)
     verdicts = verify(np.stack([candidate_crop(image.pixels, ring) for ring in rings]))
-    both = np.clip([confidence, verdicts], 0.01, 0.99)
-    odds = np.sqrt((both / (1 - both)).prod(axis=0))
-    return np.asarray(odds / (1 + odds))
+    return joint_confidence(confidence, verdicts)

@@ -1,10 +1,12 @@
 """A finding keeps its id from survey to survey, and alerts only when there is news."""
 
 import hashlib
+from collections.abc import Iterable
 
 import numpy as np
 import shapely
 from geopandas import GeoDataFrame
+from numpy.typing import NDArray
 
 from landwatch_analysis.history import SAME_THING_SHARE
 from landwatch_analysis.shapes import Overlaps
@@ -14,6 +16,7 @@ GROWTH_SHARE = 0.2
 GROWTH_M2 = 15.0
 """A finding has grown if it gained both this share and this area since its last alert."""
 
+URGENCY = {verdict.value: place for place, verdict in enumerate(Verdict)}
 FAMILIES = {
     Kind.EXTENDED_BUILDING: Kind.NEW_BUILDING,
     Kind.UNREGISTERED_BUILDING: Kind.NEW_BUILDING,
@@ -31,34 +34,54 @@ def first_ids(site: str, findings: GeoDataFrame) -> list[str]:
     )
 
 
-def carry_ids(fresh: GeoDataFrame, stored: GeoDataFrame) -> GeoDataFrame:
-    """`fresh`, each with the id of the stored finding of its family that it overlaps best."""
+def carry_ids(
+    fresh: GeoDataFrame, stored: GeoDataFrame, last: NDArray[np.bool_] | None = None
+) -> GeoDataFrame:
+    """`fresh`, each with the id of the stored finding of its family that it overlaps best.
+
+    The stored findings that `last` marks are matched only after all the others.
+    """
+    ids, stored_ids = fresh["id"].tolist(), stored["id"].tolist()
+    last = np.zeros(len(stored), bool) if last is None else last
     new, old = fresh.geometry.to_numpy(), stored.geometry.to_numpy()
-    stored_ids = stored["id"].tolist()
-    # A register of points has findings with no area, which overlap nothing.
-    new, old = (
-        np.where(shapely.area(s) > 0, s, shapely.buffer(s, 1, quad_segs=1)) for s in (new, old)
-    )
-    pairs = Overlaps.of(new, old)
-    new_m2, old_m2 = shapely.area(new)[pairs.these], shapely.area(old)[pairs.those]
+    # Most findings are just as they were, and their ids say so far sooner than their shapes.
+    place = {stored_id: j for j, stored_id in enumerate(stored_ids) if not last[j]}
+    twin = np.array([place.get(own, -1) for own in ids], int)
+    alike = np.flatnonzero(twin >= 0)
+    alike = alike[shapely.equals_exact(new[alike], old[twin[alike]], 0.01)]
+    rest, free = np.delete(np.arange(len(new)), alike), np.delete(np.arange(len(old)), twin[alike])
+
+    carried: dict[int, str] = {}
+    taken = set()
+    for i, j in _best_first(fresh.iloc[rest], stored.iloc[free], last[free]):
+        if rest[i] not in carried and j not in taken:
+            carried[rest[i]] = stored_ids[free[j]]
+            taken.add(j)
+    used = set(stored_ids)
+    for i in rest.tolist():
+        ids[i] = carried.get(i) or (_unique([ids[i]], used)[0] if ids[i] in used else ids[i])
+    return fresh.assign(id=ids)
+
+
+def _best_first(
+    fresh: GeoDataFrame, stored: GeoDataFrame, last: NDArray[np.bool_]
+) -> Iterable[tuple[int, int]]:
+    """The pairs of positions that may be one thing."""
+    shapes = fresh.geometry.to_numpy().copy(), stored.geometry.to_numpy().copy()
+    for each in shapes:  # A register of points has findings with no area, which overlap nothing.
+        points = shapely.area(each) == 0
+        each[points] = shapely.buffer(each[points], 1, quad_segs=1)
+    pairs = Overlaps.of(*shapes)
+    new_m2, old_m2 = shapely.area(shapes[0])[pairs.these], shapely.area(shapes[1])[pairs.those]
     new_family, old_family = (
-        np.array([FAMILIES.get(kind, kind) for kind in frame["kind"]], str)
+        np.array([FAMILIES.get(kind, kind) for kind in frame["kind"].tolist()], str)
         for frame in (fresh, stored)
     )
     same = new_family[pairs.these] == old_family[pairs.those]
     same &= pairs.areas >= SAME_THING_SHARE * np.minimum(new_m2, old_m2)
-    order = np.argsort(-pairs.areas / (new_m2 + old_m2 - pairs.areas), kind="stable")
+    order = np.lexsort((-pairs.areas / (new_m2 + old_m2 - pairs.areas), last[pairs.those]))
     order = order[same[order]]
-    carried: dict[int, str] = {}
-    taken = set()
-    for i, j in zip(pairs.these[order].tolist(), pairs.those[order].tolist(), strict=True):
-        if i not in carried and j not in taken:
-            carried[i] = stored_ids[j]
-            taken.add(j)
-    ids, used = fresh["id"].tolist(), set(stored_ids)
-    for i, own in enumerate(ids):
-        ids[i] = carried.get(i) or (_unique([own], used)[0] if own in used else own)
-    return fresh.assign(id=ids)
+    return zip(pairs.these[order].tolist(), pairs.those[order].tolist(), strict=True)
 
 
 def _unique(seeds: list[str], used: set[str]) -> list[str]:
@@ -77,6 +100,5 @@ def needs_alert(
     """Whether a finding is new to subscribers, or worse or larger than when they last heard."""
     if alerted_verdict is None or alerted_area_m2 is None:
         return True
-    urgency = list(Verdict)
-    worse = urgency.index(Verdict(verdict)) < urgency.index(Verdict(alerted_verdict))
+    worse = URGENCY[verdict] < URGENCY[alerted_verdict]
     return worse or area_m2 - alerted_area_m2 >= max(GROWTH_M2, GROWTH_SHARE * alerted_area_m2)

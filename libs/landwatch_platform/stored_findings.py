@@ -1,11 +1,8 @@
 """Findings as the database has them: the audit's rows, with the status that people gave."""
 
 from collections.abc import Iterable
-from typing import Any
 
-import shapely
-from geoalchemy2 import WKBElement
-from geoalchemy2.shape import from_shape, to_shape
+from geoalchemy2.shape import to_shape
 from geopandas import GeoDataFrame
 from sqlalchemy import ColumnElement, case, func
 from sqlmodel import col, select
@@ -35,13 +32,3 @@ def findings_frame(rows: Iterable[tuple[Finding, str]]) -> GeoDataFrame:
         for row, status in rows
     ]
     return GeoDataFrame(records, columns=[*COLUMNS, "site", "status"], crs=4326)
-
-
-def for_postgis(geometry_wgs84: shapely.Geometry) -> WKBElement:
-    return from_shape(geometry_wgs84, srid=4326, extended=True)
-
-
-def plain_rows(frame: GeoDataFrame) -> list[dict[str, Any]]:
-    """Without the geometry, and with None for whatever is absent."""
-    table = frame.drop(columns=frame.geometry.name).astype(object)
-    return list(table.where(table.notna(), None).to_dict("records"))

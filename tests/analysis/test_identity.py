@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from geopandas import GeoDataFrame
 
@@ -32,6 +33,15 @@ def test_an_id_is_never_given_twice():
     )
     smaller, larger = carry_ids(fresh, stored)["id"]
     assert larger == "a" != smaller
+
+
+def test_a_standing_finding_comes_before_a_withdrawn_one():
+    stored = findings(
+        ("a", "new_building", box(0, 0, 9, 9)), ("b", "new_building", box(0, 0, 9, 5))
+    )
+    fresh = findings(("a", "new_building", box(0, 0, 9, 9)))
+    assert carry_ids(fresh, stored)["id"].tolist() == ["a"]
+    assert carry_ids(fresh, stored, last=np.array([True, False]))["id"].tolist() == ["b"]
 
 
 def test_first_ids_repeat_within_a_site_and_differ_between_sites():
