@@ -20,6 +20,8 @@ from landwatch_platform.sources import sources_folder
 from landwatch_platform.tables.ingest import Survey
 from landwatch_platform.work import Work
 
+NEAR_DEGREES = 0.2
+"""About 20 km. Further from all the site's surveys, its layers would say nothing true."""
 WIDEST_SITE_DEGREES = 4.0
 """One UTM zone stays true to 0.5% in area this far beyond a site's first survey."""
 TICK = datetime.timedelta(microseconds=1)
@@ -116,10 +118,10 @@ def _check(work: Work, plan: SitePlan, draft: Draft) -> Orthophoto:
         paths = [folder / name for name in draft.images]
         orthophoto = open_orthophoto(paths, ImageryOptions(**draft.options))
         outline, (longitude, latitude) = orthophoto.outline, orthophoto.centre
-    first = plan.active[0].row if plan.active else None
-    if first and outline.distance(to_shape(first.outline)) > WIDEST_SITE_DEGREES:
+    apart = [outline.distance(to_shape(survey.row.outline)) for survey in plan.active]
+    if apart and (min(apart) > NEAR_DEGREES or apart[0] > WIDEST_SITE_DEGREES):
         raise InputError(
-            f"{draft.name} lies at latitude {latitude:.4f}, longitude {longitude:.4f}, hundreds of "
-            f"kilometres from {first.name}. Check its georeference, or upload it to another site."
+            f"{draft.name} lies at latitude {latitude:.4f}, longitude {longitude:.4f}, nowhere "
+            f"near {plan.active[0].row.name}. Check its georeference, or upload it to another site."
         )
     return orthophoto

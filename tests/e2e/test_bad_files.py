@@ -43,11 +43,11 @@ def test_a_file_that_fails_late_fails_only_itself(stack, site, farmland, tmp_pat
 
 
 def test_what_belongs_to_another_place_is_refused(stack, site, farmland, tmp_path):
-    seoul = draw_site(tmp_path, size_m=130, resolution_m=0.3, centre=(127, 37.5), events=())
+    suez = draw_site(tmp_path, size_m=130, resolution_m=0.3, centre=(32.5, 30), events=())
     stack.upload(site, farmland.images[0])
 
-    survey = stack.command("upload", seoul.images[1], "--site", site, "--wait", status=2)
-    layer = stack.command("layer", "zones", seoul.zones, "--site", site, status=2)
+    survey = stack.command("upload", suez.images[1], "--site", site, status=2)
+    layer = stack.command("layer", "zones", suez.zones, "--site", site, status=2)
 
     assert "another site" in survey
     assert "away from the imagery" in layer

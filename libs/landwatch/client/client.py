@@ -26,6 +26,7 @@ from landwatch_geo.options import ImageryOptions, LayerOptions
 from landwatch_reports import folder
 
 POLL_S = 0.15
+CHECK_S = 5
 PAGE = 5000
 
 
@@ -77,9 +78,7 @@ class Client(Connection):
     def wait(self, upload: UploadInfo, on_progress: OnProgress = unwatched) -> list[SurveyInfo]:
         """Returns when its findings are stored. Raises with the message of a failed survey."""
         while True:
-            upload = UploadInfo(**self.call("GET", f"{site_path(upload.site)}/uploads/{upload.id}"))
-            if upload.error:
-                raise LandwatchError(upload.error)
+            upload = self._refreshed(upload)
             for survey in upload.surveys:
                 done = survey.blocks_done + (survey.state is SurveyState.DONE)
                 on_progress(f"Mapping {survey.name}", done, survey.blocks + 1)
@@ -90,6 +89,21 @@ class Client(Connection):
             if upload.surveys and not any(survey.state.is_moving for survey in upload.surveys):
                 return upload.surveys
             time.sleep(POLL_S)
+
+    def await_check(self, upload: UploadInfo) -> None:
+        """Raises if the files are refused, which takes a moment. It does not wait out a queue."""
+        deadline = time.monotonic() + CHECK_S
+        while not (upload := self._refreshed(upload)).surveys and time.monotonic() < deadline:
+            time.sleep(POLL_S)
+        for survey in upload.surveys:
+            if survey.state is SurveyState.FAILED:
+                raise InputError(survey.error)
+
+    def _refreshed(self, upload: UploadInfo) -> UploadInfo:
+        upload = UploadInfo(**self.call("GET", f"{site_path(upload.site)}/uploads/{upload.id}"))
+        if upload.error:
+            raise LandwatchError(upload.error)
+        return upload
 
     def site(self, site: str) -> SiteInfo:
         return SiteInfo(**self.call("GET", site_path(site)))

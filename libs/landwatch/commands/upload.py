@@ -47,6 +47,8 @@ def command(
             )
             surveys = [s for upload in uploads if wait for s in client.wait(upload, show)]
         if not wait:
+            for upload in uploads:
+                client.await_check(upload)
             click.echo("Uploaded. `landwatch survey list` shows how far it has come.")
             return
         for survey in surveys:
