@@ -29,7 +29,7 @@ class Style(NamedTuple):
 
 
 CLOSED = "closed"
-PATCH_SSIM = {"most": 0.45, "some": 0.65, "little": float("inf")}
+PATCH_SSIM = {"most": 0.2, "much": 0.4, "some": 0.6, "little": float("inf")}
 """The likeness to the earlier survey below which a patch takes each style."""
 
 STYLES: dict[Overlay, dict[str, Style]] = {
@@ -56,8 +56,9 @@ STYLES: dict[Overlay, dict[str, Style]] = {
         "unknown": Style("No value", "#d5dbe1", 0.1),
     },
     Overlay.PATCHES: {
-        "most": Style("Much changed", "#8a1fd0", 0.5),
-        "some": Style("Some change", "#c48af0", 0.3),
-        "little": Style("Little change", "#e9e2f0"),
+        "most": Style("Changed most", "#c026d3", 0.4),
+        "much": Style("Changed much", "#d97ae6", 0.24),
+        "some": Style("Changed somewhat", "#ecc0f3", 0.14),
+        "little": Style("Changed little", "#ffffff"),
     },
 }

@@ -17,7 +17,7 @@ from landwatch_platform.frames import get_frame
 from landwatch_platform.tables.change_detect import Comparison
 from landwatch_platform.tables.ledger_audit import Finding
 from landwatch_platform.tables.portal import LayerVersion
-from landwatch_platform.tables.preprocess import Mapping
+from landwatch_platform.tables.preprocess import Mapping, Preparation
 from landwatch_platform.work import Work
 from landwatch_portal.drawing.memo import Memo
 from landwatch_portal.drawing.shapes import Rows, Shapes
@@ -79,12 +79,16 @@ def _footprints(work: Work, mapping: str) -> GeoDataFrame:
 
 def _patches(work: Work, comparison: str) -> GeoDataFrame:
     row = work.session.get_one(Comparison, comparison)
+    prepared = work.session.get_one(
+        Preparation, work.session.get_one(Mapping, row.mapping).preparation
+    )
+    ground = shapely.from_wkb(prepared.coverage_wkb)
     likeness: dict[str, float] = row.summary["patch_ssim"]
     styles = [next(s for s, below in PATCH_SSIM.items() if x < below) for x in likeness.values()]
     return GeoDataFrame(
         {"patch": list(likeness), "likeness": list(likeness.values()), "style": styles},
-        geometry=list(map(patch_outline, likeness)),
-        crs=work.session.get_one(Mapping, row.mapping).grid["epsg"],
+        geometry=[patch_outline(name) & ground for name in likeness],
+        crs=prepared.grid["epsg"],
     )
 
 

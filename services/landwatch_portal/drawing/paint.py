@@ -14,8 +14,11 @@ from landwatch_portal.legend import Style
 
 SPECK_PX = 4
 """A shape smaller than this is one speck."""
+PINNED_PX = 18
+"""With pins, a shape smaller than this is a pin."""
 PIN_PX = 12
-"""With pins, a smaller shape is a pin, and only one pin stands in a square of this side."""
+"""Only one pin stands in a square of this side."""
+WIDE_LINES_ZOOM = 18
 FRACTION_BITS = 4
 FILLED_APART = 400
 """Up to this many polygons are filled one by one, so that those which overlap leave no hole."""
@@ -28,7 +31,7 @@ def paint(
     canvas = tile.blank()  # Colours are premultiplied, so that smooth edges blend correctly.
     rows = shapes.within(*tile.bounds(PIN_PX * tile.scale))
     rows = rows[chosen[rows] >= 0]
-    is_small = shapes.sizes_m[rows] < (PIN_PX if pins else SPECK_PX) * tile.scale * tile.pixel_m
+    is_small = shapes.sizes_m[rows] < (PINNED_PX if pins else SPECK_PX) * tile.scale * tile.pixel_m
     large, small = rows[~is_small], rows[is_small]
     for number, style in reversed(list(enumerate(styles))):
         _outline(canvas, tile, shapes, large[chosen[large] == number], style)
@@ -55,8 +58,9 @@ def _outline(canvas: Rgba, tile: Tile, shapes: Shapes, rows: Rows, style: Style)
     for rings in polygons if style.fill else ():
         cv2.fillPoly(canvas, rings, _ink(style, style.fill), shift=FRACTION_BITS)
     if lines := [ring for rings in polygons for ring in rings] + _paths(tile, parts[~is_area]):
-        # Wide lines cost far more than thin ones, and would only clog a crowded tile.
-        width = style.line_px * tile.scale if len(lines) <= FILLED_APART else 1
+        # Wide lines cost far more than thin ones, and would only clog a far or crowded view.
+        width = style.line_px if tile.z >= WIDE_LINES_ZOOM else 1
+        width = width * tile.scale if len(lines) <= FILLED_APART else 1
         cv2.polylines(canvas, lines, False, _ink(style), width, cv2.LINE_AA, FRACTION_BITS)
 
 

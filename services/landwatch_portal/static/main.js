@@ -34,6 +34,9 @@ session.onEnd = () => {
   show();
 };
 window.addEventListener("hashchange", show);
-window.addEventListener("unhandledrejection", ({ reason }) => reason.name === "AbortError" || toast(reason.message, { tone: "bad" }));
+window.addEventListener("unhandledrejection", (event) => {
+  if (event.reason.name === "AbortError") event.preventDefault(); // Its page has been left.
+  else toast(event.reason.message, { tone: "bad" });
+});
 session.me = await get("me").catch(() => null);
 show();

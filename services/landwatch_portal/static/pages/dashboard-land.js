@@ -31,7 +31,7 @@ export function landCards({ surveys, class_colours }) {
 function areaTable(classes, { class_areas_m2: areas }) {
   const whole = Object.values(areas).reduce((sum, each) => sum + each, 0);
   return [shares(classes, areas, area), h("table", classes.map(({ name, label, colour }) =>
-    h("tr", h("td", swatch(colour), label), h("td.n", area(areas[name] ?? 0)), h("td.n.soft", percent((areas[name] ?? 0) / whole || 0)))))];
+    h("tr", h("td", swatch(colour), label), h("td.n", `${number((areas[name] ?? 0) / 1e4, 2)} ha`), h("td.n.soft", percent((areas[name] ?? 0) / whole || 0)))))];
 }
 
 function transitions(classes, { transitions_m2: matrix, date }) {

@@ -43,7 +43,7 @@ export default async function show(root, { site, item, query, signal }) {
     async onReviewed(reviewed, wasUndone) {
       queue.update(reviewed);
       if (wasUndone) await choose(reviewed.id);
-      else if (reviewed.status !== "open") await step(1);
+      else if (reviewed.status !== "open" && queue.isChosen(reviewed.id)) await step(1);
     },
   });
 

@@ -7,6 +7,7 @@ import { ask, field, input, reveal, select } from "../core/forms.js";
 import { icon } from "../core/icons.js";
 import { badge, button, card, page, table } from "../core/parts.js";
 
+const FIRST_ADMIN = "first-admin"; // The command line uses it, so a click must not end it.
 const ROLES = [["inspector", "Inspector: sees and decides on findings"], ["uploader", "Uploader: sends surveys, and sees no finding"], ["admin", "Admin: everything"]];
 
 export default async function show(root, route) {
@@ -36,7 +37,7 @@ export default async function show(root, route) {
     card(null, heading("Users", "Each chooses a password through a link that you hand over.", button([icon("plus"), "Add a user"], addUser, ".primary")),
       table(users, { ...common, State: (user) => (user.disabled ? badge("withdrawn", "Disabled") : user.has_password ? badge("done", "Active") : badge("assigned", "Invited")), "#": userActions }, "There is no user yet.")),
     card(null, heading("Tokens", "For the command line, scripts and GIS programs.", button([icon("plus"), "Make a token"], addToken)),
-      table(tokens, { ...common, "#": (token) => button("Revoke", () => revoke(token), ".small") }, "There is no token."))));
+      table(tokens, { ...common, "#": (token) => token.id === FIRST_ADMIN ? h("small.soft", "From the portal’s settings") : button("Revoke", () => revoke(token), ".small") }, "There is no token."))));
 }
 
 function rights({ role, sites } = { role: "inspector", sites: [] }) {

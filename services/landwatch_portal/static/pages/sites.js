@@ -38,9 +38,9 @@ async function describe(card, site, signal) {
   }
 }
 
-/** Two by two tiles around the survey's middle, at a zoom where it about fills the card. */
+/** Six tiles around the survey's middle, at a zoom where it about fills the card. */
 function thumbnail(site, { id, version, bounds: [west, south, east, north] }) {
-  const z = Math.max(1, Math.min(19, Math.ceil(Math.log2(360 / (east - west)) + 0.5)));
+  const z = Math.max(1, Math.min(19, Math.ceil(Math.log2(360 / (east - west)) + 0.2)));
   const x = ((west + east) / 720 + 0.5) * 2 ** z;
   const y = (0.5 - Math.asinh(Math.tan(((south + north) * Math.PI) / 360)) / (2 * Math.PI)) * 2 ** z;
   return [-1, 0, 1].flatMap((across) => [-1, 0].map((down) => {

@@ -49,13 +49,13 @@ export function createCase(element, { site, signal, onReviewed, onClose, extra }
         h("div", h("h2", word(fresh.kind), h("span.soft", ` ${area(fresh.area_m2)}`)), parts.status),
         parts.decisions),
       h(".case-body",
-        h(".evidence", pictures(fresh), extra?.(fresh)),
+        h(".evidence", (fresh.before_survey || !extra) && pictures(fresh), extra?.(fresh)),
         h(".particulars",
           h(`p.reason.${fresh.verdict}`, fresh.reason),
           particulars(fresh),
           h(".actions",
             h("a.button", { href: url(path`sites/${fresh.site}/findings/${fresh.id}/case-file.pdf`), download: true }, icon("file"), "Case file"),
-            extra ? h("a.button", { href: `${siteLink(site, "map")}?finding=${fresh.id}` }, icon("map"), "On the map")
+            extra ? h("a.button", { href: mapLink(fresh) }, icon("map"), "On the map")
               : h("a.button", { href: siteLink(site, "findings", fresh.id) }, icon("review"), "In the queue")),
           h("h3", "History"), parts.history, noteForm(fresh, () => wanted === fresh.id && open(fresh.id)))));
   }
@@ -69,6 +69,9 @@ export function createCase(element, { site, signal, onReviewed, onClose, extra }
   return { open, clear: () => (fill(element), (wanted = finding = null)) };
 }
 
+const mapLink = ({ site, id, before_survey, after_survey }) =>
+  `${siteLink(site, "map")}?${new URLSearchParams({ finding: id, before: before_survey ?? "", after: after_survey })}`;
+
 const pictures = (finding) => h(".pictures", ["before", "after"].filter((side) => finding[`${side}_survey`]).map((side) =>
   h("figure",
     h("img", { src: url(path`sites/${finding.site}/findings/${finding.id}/pictures/${side}`), alt: `The place, ${side}`, onerror: (event) => event.target.replaceWith(h(".lost", "This survey is no longer in use.")) }),
@@ -77,6 +80,7 @@ const pictures = (finding) => h(".pictures", ["before", "after"].filter((side) =
 const particulars = (finding) => facts([
   ["Area", area(finding.area_m2)],
   ["Added height", finding.added_height_m && `${number(finding.added_height_m, 1)} m, about ${finding.added_floors} floors`],
+  ["Seen", !finding.before_survey && day(finding.after_date)],
   ["Position", h("span.whole", `${finding.lat.toFixed(6)}, ${finding.lon.toFixed(6)}`)],
   ["Patch", finding.patch],
   ["Parcel", finding.parcel_id && named(finding.parcel_id)],

@@ -14,7 +14,7 @@ export function createCloseUp(site, surveys, signal) {
     map ??= createMap(element, signal, { scrollWheelZoom: false, keyboard: false, dragging: !L.Browser.mobile });
     outline?.remove();
     outline = L.geoJSON(finding.geometry, { interactive: false, style: { color: "#ffe828", weight: 2, fill: false }, pointToLayer: (_, at) => L.circleMarker(at) });
-    map.invalidateSize().fitBounds(outline.getBounds(), { maxZoom: 19.5, padding: [40, 40], animate: false });
+    map.invalidateSize().fitBounds(outline.getBounds(), { maxZoom: 20, padding: [60, 60], animate: false });
     outline.addTo(map);
     swipe ??= createSwipe(map, site);
     const survey = (id) => surveys().find((each) => each.id === id);

@@ -44,6 +44,7 @@ export function createQueue(site, signal, choose) {
     element,
     total,
     load: (filters) => more((view = { filters, items: [], next: null, loading: null })),
+    isChosen: (id) => id === chosen,
     mark(id) {
       chosen = id;
       list.querySelector("[aria-current]")?.removeAttribute("aria-current");

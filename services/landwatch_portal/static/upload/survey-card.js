@@ -28,7 +28,7 @@ export function surveyCard(survey, refresh) {
 }
 
 function report(quality, { state, east_m, north_m, residual_m }) {
-  const position = { reference: "Reference", failed: "Not aligned", aligned: `${number(Math.hypot(east_m, north_m), 1)} m off, ±${number(residual_m, 1)}` };
+  const position = { reference: "Reference", failed: "Not aligned", aligned: `Aligned to ${number(residual_m, 2)} m, from ${number(Math.hypot(east_m, north_m), 1)} m off` };
   const figures = {
     Quality: quality.flags.length ? "Flagged" : "Good",
     Pixel: `${number(quality.resolution_m * 100, quality.resolution_m < 0.1 ? 1 : 0)} cm`,
