@@ -27,7 +27,7 @@ _COLUMN_TYPES = {
 
 
 def write_export(frame: GeoDataFrame, export_format: ExportFormat, path: Path) -> None:
-    """In WGS 84. The file's stem names its layer."""
+    """In WGS 84. The frame has an `id`, and the file's stem names its layer."""
     table = frame.drop(columns=frame.geometry.name)
     table = table.astype({name: _COLUMN_TYPES.get(name, "string") for name in table})
     _WRITERS[export_format](GeoDataFrame(table, geometry=frame.geometry.to_crs(4326)), path)
@@ -85,7 +85,8 @@ def _kml(frame: GeoDataFrame, layer: str) -> Iterator[str]:
             if value is not None
         )
         yield (
-            f"<Placemark><name>{KINDS.get(row.get('kind'), 'Building')}</name>"
+            f"<Placemark id={quoteattr(row['id'])}>"
+            f"<name>{KINDS.get(row.get('kind'), 'Building')}</name>"
             f"<styleUrl>#{row.get('verdict', 'plain')}</styleUrl><ExtendedData>"
             f'<SchemaData schemaUrl="#fields">{fields}</SchemaData></ExtendedData>'
             f"{_kml_geometry(shape)}</Placemark>\n"

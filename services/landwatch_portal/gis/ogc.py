@@ -90,17 +90,17 @@ def get_collection(caller: Inspector, collection: str, links: Linking, work: Com
 
 @router.get("/collections/{collection}/schema")
 def get_schema(_: Inspector, collection: str, links: Linking) -> JSONResponse:
-    """So that a column has its type even if the first page holds no value of it."""
+    """Of a feature whose values are all there. GDAL takes its columns' types from it."""
     fields = FINDING_FIELDS if _known(collection) is Collection.FINDINGS else BUILDING_FIELDS
-    properties = {
-        name: {**kind, "x-ogc-propertySeq": n} for n, (name, kind) in enumerate(fields.items())
-    }
+    fields = {name: kind for name, kind in fields.items() if name != "id"}  # GDAL adds its own.
     schema = {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "$schema": "http://json-schema.org/draft-07/schema#",
         "$id": links.address(f"/ogc/collections/{collection}/schema"),
         "type": "object",
-        "properties": properties
-        | {"geometry": {"format": "geometry-any", "x-ogc-role": "primary-geometry"}},
+        "properties": {
+            "type": {"type": "string", "enum": ["Feature"]},
+            "properties": {"type": "object", "properties": fields},
+        },
     }
     return JSONResponse(schema, media_type=SCHEMA)
 
@@ -134,7 +134,7 @@ def _describe(collection: Collection, flown: list[Flight], links: Links) -> Docu
         "links": [
             links.to("self", path),
             links.to("items", f"{path}/items", GEOJSON),
-            links.to("http://www.opengis.net/def/rel/ogc/1.0/schema", f"{path}/schema", SCHEMA),
+            links.to("describedby", f"{path}/schema", SCHEMA),
         ],
     }
 
