@@ -18,6 +18,7 @@ from landwatch_platform.work import Work
 from landwatch_portal.access import Inspector
 from landwatch_portal.dependencies import Committed, Limit, Offset
 from landwatch_portal.results import LISTED, MOST_URGENT_FIRST
+from landwatch_portal.standing import fitting, standing
 from landwatch_reports.geojson import feature_collection, geojson_text
 
 router = APIRouter(prefix="/api/sites/{site}", tags=["findings"])
@@ -39,13 +40,10 @@ def list_findings(
     offset: Offset = 0,
 ) -> GeoJsonResponse:
     """A FeatureCollection, most urgent first."""
-    wanted = select(Finding, STATUS).where(
-        Finding.site == site,
-        STATUS.in_(status),
-        col(Finding.verdict).in_(verdict or list(Verdict)),
-        col(Finding.kind).in_(kind or list(Kind)),
-    )
-    rows = work.session.exec(wanted.order_by(*MOST_URGENT_FIRST).limit(limit).offset(offset))
+    ids = standing(site, Finding.id).where(*fitting(status, verdict, kind))
+    page = ids.order_by(*MOST_URGENT_FIRST).limit(limit).offset(offset)
+    wanted = select(Finding, STATUS).where(col(Finding.id).in_(page))
+    rows = work.session.exec(wanted.order_by(*MOST_URGENT_FIRST))
     return GeoJsonResponse(geojson_text(findings_frame(rows)))
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from sqlalchemy import func, or_, tuple_
+from sqlalchemy import func, select, tuple_
 from sqlmodel import col
 
 from landwatch_contracts.enums import Kind, Status, Verdict
@@ -12,7 +12,8 @@ from landwatch_contracts.views import QueueItem, QueuePage
 from landwatch_platform.tables.ledger_audit import Finding
 from landwatch_portal.access import Inspector
 from landwatch_portal.dependencies import Committed
-from landwatch_portal.standing import LATEST, STATUS, standing
+from landwatch_portal.results import MOST_URGENT_FIRST
+from landwatch_portal.standing import LATEST, STATUS, fitting, standing
 
 router = APIRouter(prefix="/api/sites/{site}", tags=["findings"])
 
@@ -34,27 +35,26 @@ def get_queue(
     limit: Annotated[int, Query(ge=1, le=1000)] = 50,
 ) -> QueuePage:
     """Most urgent first. Deciding on one page makes the next skip nothing."""
-    properties = col(Finding.properties)
-    fits = [STATUS.in_(status)]
-    fits += [col(Finding.verdict).in_(verdict)] if verdict else []
-    fits += [col(Finding.kind).in_(kind)] if kind else []
-    wanted = [*fits, *([LATEST.c.assignee == assignee] if assignee else [])]
-    if search := search.strip().lower():
-        texts = col(Finding.id), *(properties[name].as_string() for name in SEARCHED)
-        wanted.append(or_(*(func.strpos(func.lower(text), search) > 0 for text in texts)))
-    columns = Finding.id, Finding.rank, Finding.kind, Finding.verdict, Finding.area_m2
-    details = (properties[name].as_string().label(name) for name in ("patch", "after_date"))
-    page = standing(site, *columns, *details, STATUS, LATEST.c.assignee).where(*wanted)
-    order = col(Finding.rank), col(Finding.id)
+    properties, (rank, own_id) = col(Finding.properties), MOST_URGENT_FIRST
+    wanted = fitting(status, verdict, kind)
+    if assignee:
+        wanted.append(LATEST.c.assignee == assignee)
+    if search := search.strip():
+        text = func.concat_ws("\n", own_id, *(properties[name].as_string() for name in SEARCHED))
+        wanted.append(func.strpos(func.lower(text), func.lower(search)) > 0)
     if after:
-        rank, _, last = after.partition(":")
-        page = page.where(order[0] >= int(rank), tuple_(*order) > (int(rank), last))
-    rows = work.session.execute(page.order_by(*order).limit(limit)).all()
-    is_full, total = len(rows) == limit, None if after else len(rows)
-    if is_full and not after:
-        total = work.session.scalar(standing(site, func.count()).where(*wanted))
+        last_rank, _colon, last_id = after.partition(":")
+        wanted.append(tuple_(rank, own_id) > (int(last_rank), last_id))
+    # One pass finds the page and counts, and only the page's own rows are then read in full.
+    found = standing(site, own_id, STATUS, LATEST.c.assignee, func.count().over().label("left"))
+    page = found.where(*wanted).order_by(rank, own_id).limit(limit).subquery()
+    details = (properties[name].as_string().label(name) for name in ("patch", "after_date"))
+    columns = rank, col(Finding.kind), col(Finding.verdict), col(Finding.area_m2), *details
+    whole = select(page, *columns).join_from(page, Finding, own_id == page.c.id)
+    rows = work.session.execute(whole.order_by(rank, own_id)).all()
+    left = rows[0].left if rows else 0
     return QueuePage(
         items=[QueueItem(**row._mapping) for row in rows],
-        total=total,
-        next=f"{rows[-1].rank}:{rows[-1].id}" if is_full else None,
+        total=None if after else left,
+        next=f"{rows[-1].rank}:{rows[-1].id}" if left > limit else None,
     )

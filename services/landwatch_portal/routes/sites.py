@@ -7,7 +7,6 @@ from landwatch_contracts.enums import Verdict
 from landwatch_contracts.manifest import SiteName
 from landwatch_contracts.resources import Role, SiteInfo
 from landwatch_platform.errors import NotFoundError
-from landwatch_platform.stored_findings import STATUS
 from landwatch_platform.tables.ingest import Survey
 from landwatch_platform.tables.ledger_audit import Finding
 from landwatch_platform.tables.portal import Assignment, LayerVersion
@@ -16,6 +15,7 @@ from landwatch_portal.access import Anyone
 from landwatch_portal.dependencies import Committed
 from landwatch_portal.progress import Progress
 from landwatch_portal.results import LISTED
+from landwatch_portal.standing import STATUS, standing
 
 router = APIRouter(prefix="/api/sites", tags=["sites"])
 
@@ -37,10 +37,8 @@ def get_site(caller: Anyone, site: SiteName, work: Committed) -> SiteInfo:
         raise NotFoundError(f"There is no site {site}. Upload a survey to make it.")
     progress = Progress(work.session, site)
     settled = progress.is_settled
-    counts = select(Finding.verdict, func.count()).where(Finding.site == site, STATUS.in_(LISTED))
-    found = (
-        work.session.exec(counts.group_by("verdict")).all() if caller.role != Role.UPLOADER else []
-    )
+    counts = standing(site, Finding.verdict, func.count()).where(STATUS.in_(LISTED))
+    found = [] if caller.role is Role.UPLOADER else work.session.execute(counts.group_by("verdict"))
     return SiteInfo(
         name=site,
         model=progress.plan.model_id or None,

@@ -3,12 +3,14 @@
 import { fill, h, named } from "../core/dom.js";
 import { bytes, count, number } from "../core/format.js";
 import { field, form, input } from "../core/forms.js";
-import { button, card, notice } from "../core/parts.js";
+import { button, card, notice, toast } from "../core/parts.js";
 import { dropZone } from "./drop-zone.js";
 import { bytesPerSecond, changes, drop, jobs, startUpload } from "./jobs.js";
 import { stages } from "./stages.js";
 
 const LISTED_FILES = 8;
+/** Of a folder only these are sent, and not its point clouds and meshes. */
+const OF_A_SURVEY = /\.((geo|g)?tiff?|jpe?g|png|jp2|webp|[a-z2]{2,4}w|wld|prj|aux\.xml|msk|zip)$/i;
 
 export function uploadForm(site) {
   const chosen = new Map();
@@ -39,7 +41,12 @@ export function uploadForm(site) {
   }));
   const zone = dropZone("Drop an orthophoto here, or choose files",
     "GeoTIFF, JPEG, PNG or JPEG 2000 with their world files, a surface model, a folder or a zip. If an upload is cut off, drop the same files again and it goes on.",
-    (files) => (files.forEach((each) => chosen.set(each.name, each)), draw()));
+    (files) => {
+      const wanted = files.filter(({ name }) => !name.includes("/") || OF_A_SURVEY.test(name));
+      if (wanted.length < files.length) toast(`Left out: ${count(files.length - wanted.length, "file")} with no imagery.`);
+      wanted.forEach((each) => chosen.set(each.name, each));
+      draw();
+    });
   return card(null, zone, details);
 }
 
