@@ -25,7 +25,7 @@ RUN apt-get update \
     && apt-get install --yes --no-install-recommends libexpat1 \
     && rm -r /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --home-dir /scratch --create-home landwatch
-ENV PATH=/opt/landwatch/bin:$PATH TMPDIR=/scratch LANDWATCH_HOST=0.0.0.0 LANDWATCH_MONITOR_PORT=9464
+ENV PATH=/opt/landwatch/bin:$PATH TMPDIR=/scratch LANDWATCH_HOST=0.0.0.0 LANDWATCH_PORT=8000 LANDWATCH_MONITOR_PORT=9464
 USER 10001:10001
 WORKDIR /scratch
 EXPOSE 8000 9464

@@ -21,6 +21,12 @@ from landwatch_platform.tables.ingest import Survey
 from landwatch_platform.tables.portal import LayerVersion, Subscription
 from landwatch_platform.work import Backends
 
+SEND_AGAIN = text(
+    "INSERT INTO outbox (id, subject, body) SELECT id, subject, body FROM unhandled "
+    "ORDER BY created_at"
+)
+"""What was on the old system's bus."""
+
 
 def restore(settings: Settings, folder: Path) -> Index:
     """The tables change in one transaction, which running services wait for."""
@@ -38,6 +44,7 @@ def restore(settings: Settings, folder: Path) -> Index:
         for table, entry in index.tables.items():
             _load(connection, table, files / entry.sha256)
         upgrade(connection, "head")
+        connection.execute(SEND_AGAIN)
     backends.engine.dispose()
     bootstrap(settings)  # This system's admin token and shipped model.
     return index

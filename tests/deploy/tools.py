@@ -25,12 +25,13 @@ EVERYTHING = (
     "--set",
     "ingress.enabled=true,ingress.host=landwatch.test,ingress.s3Host=s3.landwatch.test,"
     "ingress.tlsSecret=tls,ingress.className=nginx,monitoring.enabled=true,keda.enabled=true,"
-    "trustedAuthorities=trust,otlpEndpoint=http://collector.test:4318",
+    "backup.claim=backups,trustedAuthorities=trust,otlpEndpoint=http://collector.test:4318",
 )
 FORMS = {
     "gpu": EXTERNAL,
     "cpu": (*EXTERNAL, "--values", CHART / "values-cpu.yaml"),
     "trial": TRIAL,
+    "restore": (*EXTERNAL, "--set", "backup.claim=backups,backup.restore=true"),
     "everything": (*TRIAL, *EVERYTHING),
 }
 
@@ -63,10 +64,10 @@ def render(*options):
 
 
 def manifests(form, kind):
-    """By component."""
+    """By component. `form` names one of FORMS, or gives Helm's options."""
     return {
         found["metadata"]["labels"]["app.kubernetes.io/component"]: found
-        for found in yaml.safe_load_all(render(*FORMS[form]))
+        for found in yaml.safe_load_all(render(*FORMS.get(form, form)))
         if found and found["kind"] == kind
     }
 

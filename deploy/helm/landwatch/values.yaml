@@ -114,6 +114,11 @@ bootstrap:
   scratch: 1Gi
   resources: {requests: {cpu: 100m, memory: 256Mi}, limits: {memory: 1Gi}}
 
+backup:
+  claim: "" # A PersistentVolumeClaim of yours. With it, a CronJob runs `landwatch backup`.
+  schedule: 0 2 * * *
+  restore: false # Fills a new release from that claim, in place of backing it up.
+
 ingress:
   enabled: false
   className: ""

@@ -24,7 +24,7 @@
 {{- end }}
 {{ include "landwatch.secret" (list $root "LANDWATCH_S3_ACCESS_KEY" "S3_ACCESS_KEY") }}
 {{ include "landwatch.secret" (list $root "LANDWATCH_S3_SECRET_KEY" "S3_SECRET_KEY") }}
-{{- if eq $name "bootstrap" }}
+{{- if has $name (list "bootstrap" "restore") }}
 {{ include "landwatch.secret" (list $root "LANDWATCH_ADMIN_TOKEN" "ADMIN_TOKEN") }}
 {{- else if eq $name "notifier" }}
 {{ include "landwatch.secret" (list $root "LANDWATCH_SMTP_URL" "SMTP_URL") }}

@@ -18,7 +18,7 @@ securityContext:
   capabilities: {drop: [ALL]}
 {{- end }}
 
-{{/* The pod of a service, or of the bootstrap job: root, name, its values. */}}
+{{/* The pod of a service, or of a job: root, name, its values. */}}
 {{- define "landwatch.pod" -}}
 {{- $root := first . }}{{ $name := index . 1 }}{{ $own := last . }}{{ $values := $root.Values }}
 {{- $gpu := and $own.gpu $values.gpu.enabled }}
@@ -40,11 +40,14 @@ volumes:
   {{- with $values.trustedAuthorities }}
   - {name: trust, configMap: {name: {{ quote . }}}}
   {{- end }}
+  {{- with $own.claim }}
+  - {name: backup, persistentVolumeClaim: {claimName: {{ quote . }}}}
+  {{- end }}
 containers:
   - name: {{ $name }}
     image: "{{ $values.image.repository }}:{{ $values.image.tag | default $root.Chart.AppVersion }}{{ if $gpu }}-gpu{{ end }}"
     imagePullPolicy: {{ $values.image.pullPolicy }}
-    args: [serve, {{ $name }}]
+    args: {{ $own.args | default (list "serve" $name) | toJson }}
     env: {{- include "landwatch.environment" . | trim | nindent 6 }}
     resources: {{ toJson $resources }}
     {{- include "landwatch.restrictedContainer" . | nindent 4 }}
@@ -53,7 +56,10 @@ containers:
       {{- if $values.trustedAuthorities }}
       - {name: trust, mountPath: /trust, readOnly: true}
       {{- end }}
-    {{- if ne $name "bootstrap" }}
+      {{- if $own.claim }}
+      - {name: backup, mountPath: /backup}
+      {{- end }}
+    {{- if hasKey $values.services $name }}
     ports:
       - {name: monitor, containerPort: 9464}
       {{- if eq $name "portal" }}

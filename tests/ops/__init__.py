@@ -1,0 +1,1 @@
+"""Operations, on a stack of their own that is stopped when these tests end."""
