@@ -4,16 +4,20 @@ import datetime
 from enum import StrEnum
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from landwatch_contracts.enums import Kind, Verdict
 from landwatch_contracts.manifest import SiteName
 
+
+def _without_height(position: object) -> object:
+    return position[:2] if isinstance(position, list) else position
+
+
 _ONE_LINE = r"^[^\x00-\x1f\x7f]*$"
 _Longitude = Annotated[float, Field(ge=-180, le=180)]
 _Latitude = Annotated[float, Field(ge=-90, le=90)]
-_Height = Annotated[float, Field(allow_inf_nan=False)]
-_Position = tuple[_Longitude, _Latitude] | tuple[_Longitude, _Latitude, _Height]
+_Position = Annotated[tuple[_Longitude, _Latitude], BeforeValidator(_without_height)]
 _Rings = Annotated[list[Annotated[list[_Position], Field(min_length=4)]], Field(min_length=1)]
 
 

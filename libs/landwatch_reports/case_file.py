@@ -16,13 +16,14 @@ from landwatch_contracts.enums import Kind, LayerKind
 from landwatch_contracts.manifest import SourceFile
 from landwatch_geo.layer import Layer
 from landwatch_reports import figures, words
+from landwatch_reports.evidence import VIEW_PER_FINDING
 from landwatch_reports.pdf import typeset
 from landwatch_reports.pdf_words import made_by, moment, soundness
 from landwatch_reports.sharp_picture import sharpen
 
 PICTURE_PX = 720
 CONTEXT_TIMES = 5
-"""How much wider the map of the surroundings is than the pictures."""
+"""How much wider the map of the surroundings is than the pictures, unless the survey is smaller."""
 MOST_CORNERS = 16
 PARCEL_COLOUR = "#ffffff"
 
@@ -57,6 +58,7 @@ class CaseFile:
     before: Source | None
     after: Source
     model: str
+    """Its name and then its id."""
     layers: Mapping[LayerKind, Layer]
     """The versions that it was judged by."""
     history: Sequence[Entry] = ()
@@ -124,6 +126,9 @@ def _facts(case: CaseFile) -> list[tuple[str, str]]:
 def _surroundings(maps: figures.Figures, case: CaseFile) -> dict[str, Any]:
     survey = case.after.survey
     view = figures.close_view(case.geometry, survey.grid, PICTURE_PX, CONTEXT_TIMES)
+    seen = survey.coverage.envelope.union(case.geometry.envelope)
+    whole = figures.close_view(seen, survey.grid, PICTURE_PX, 1 / VIEW_PER_FINDING)
+    view = min(view, whole, key=lambda each: each.pixel_m)
     svg, legend = figures.ground(view, case.layers)
     if layer := case.layers.get(LayerKind.PARCELS):
         parcels = on_grid(layer, view.ground, view.grid)

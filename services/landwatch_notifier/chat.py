@@ -5,7 +5,7 @@ import re
 from apprise import NotifyFormat, NotifyType
 from apprise.attachment.memory import AttachMemory
 
-from landwatch_contracts.enums import Verdict
+from landwatch_contracts.enums import Status, Verdict
 from landwatch_notifier.digest import TEST, Digest, Outcome
 from landwatch_notifier.pictures import pictures_of
 from landwatch_notifier.wording import describe
@@ -57,7 +57,7 @@ def _body(digest: Digest, settings: Settings, most_characters: int) -> str:
     body = site_link(settings, digest.site)
     for feature in digest.features[:LISTED]:
         finding = describe(feature, settings)
-        state = finding["verdict" if feature in digest.standing[:LISTED] else "status"]
+        state = finding["status" if finding["status"] == Status.WITHDRAWN else "verdict"]
         more = (
             f"\n\n{state.upper()}: {finding['what']}, at {finding['position']}\n{finding['link']}"
         )

@@ -41,7 +41,7 @@ def test_a_case_file_holds_what_a_notice_needs():
     place = findings([HOUSE]).representative_point().to_crs(4326).iloc[0]
     for expected in (
         *("New building", "ILLEGAL", "forbidden_ground", "300.0 m²", "P-17", "10 m"),
-        *("Before: 2026-03-01", "After: 2026-07-01", "default 0123", "ab" * 32),
+        *("Before: 2026-03-01", "After: 2026-07-01", "default", "0123", "ab" * 32),
         f"{place.y:.6f}, {place.x:.6f}",
     ):
         assert expected in text

@@ -27,6 +27,7 @@
   [#map(values.surroundings) #v(-4pt) #legend(values.legend)],
 )
 
+#pagebreak(weak: true)
 == Source imagery
 #for source in values.sources [
   #block(sticky: true)[*#source.heading.* #source.text]

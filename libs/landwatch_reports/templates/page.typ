@@ -16,7 +16,8 @@
 }
 #let own-paragraph(words) = {
   let backwards = words.contains(regex("^\P{L}*[\p{Arabic}\p{Hebrew}]"))
-  block(width: 100%, text(dir: if backwards { rtl } else { ltr }, own(words)))
+  set text(dir: if backwards { rtl } else { ltr })
+  block(width: 100%, above: 0.8em, align(start, own(words)))
 }
 
 #let colour-of(verdict) = rgb(values.colours.at(verdict))
@@ -56,7 +57,7 @@
 #let versions() = listing(
   (auto, 1fr, auto), ("Judged with", "Name", "Version"),
   (
-    ("Model", table.cell(colspan: 2, own(values.model))),
+    ("Model", own(values.model.split(" ").slice(0, -1).join(" ", default: "")), code(values.model.split(" ").last())),
     ..values.layers.map(((kind, name, version)) => (capital(kind), own(name), code(version))),
   ),
 )

@@ -5,6 +5,7 @@ from typing import Any
 
 import shapely
 from pydantic import field_validator, model_validator
+from shapely.geometry import shape
 
 from landwatch_platform.work import Work
 from landwatch_portal.access import Caller
@@ -38,8 +39,11 @@ class ItemSearch(Search):
     def ground(self) -> shapely.Geometry | None:
         if self.intersects is None:
             return self.box
-        shape = shapely.from_geojson(self.intersects.encode(errors="replace"), on_invalid="ignore")
-        return shape if shapely.is_valid(shape) else None
+        try:  # GEOS's own reader has no limit on nesting.
+            given = shape(json.loads(self.intersects))
+        except Exception:  # Malformed GeoJSON raises errors of every type.
+            return None
+        return given if given.is_valid else None
 
 
 def search_items(
