@@ -16,6 +16,7 @@ from landwatch_training.destination import check_free, make_folder
 from landwatch_training.evaluation import held_out
 from landwatch_training.export import write_verifier
 from landwatch_training.progress import OnProgress, silent, tracked
+from landwatch_training.reviewed_examples import with_reviewed
 from landwatch_training.start import fetching
 from landwatch_training.tiles import Tiles
 from landwatch_training.train import ground_learnt, training_split
@@ -46,6 +47,7 @@ def train_verifier(
     examples = augmented_examples(
         model, training, scenes, seed, tracked(on_progress, "Finding mistakes")
     )
+    examples = with_reviewed(examples, training, model.card.resolution_m)
     right = int(examples.is_building.sum())
     if not right or not (wrong := len(examples.crops) - right):
         raise InputError(

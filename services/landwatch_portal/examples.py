@@ -12,25 +12,28 @@ import shapely
 from geopandas import GeoSeries
 from rasterio.features import rasterize
 
+from landwatch_contracts.enums import LandCover
 from landwatch_geo.blocks import read_window
 from landwatch_geo.window import Window
 from landwatch_models.model import NO_DATA_COLOUR
 from landwatch_platform.tables.ledger_audit import Finding
 from landwatch_platform.work import Work
 from landwatch_portal.drawing.evidence import Sight, sight_of
-from landwatch_portal.lessons import Lesson
+from landwatch_portal.lessons import CLAIMS, Lesson
 
 LEAST_PX, MOST_PX = 256, 1024
 CONTEXT_PX = 32
 HELD_OUT_EVERY = 5
+"""Of the confirmed, and of the dismissed, which are the rarer and the more telling."""
 
 
 def write_examples(work: Work, site: str, lessons: Sequence[Lesson], path: Path) -> None:
-    """A zip. Both dates of a finding share a split, and later decisions leave it as it is."""
-    index = []
+    """A zip. Both dates of a finding share a split."""
+    index, counts = [], {True: 0, False: 0}
     with zipfile.ZipFile(path, "w") as packed:
-        for place, lesson in enumerate(lessons, 1):
-            split = "train" if place % HELD_OUT_EVERY else "val"
+        for lesson in lessons:
+            counts[lesson.confirmed] += 1
+            split = "train" if counts[lesson.confirmed] % HELD_OUT_EVERY else "val"
             for entry, files in _tiles(work, lesson):
                 index.append({"source": f"reviews of {site}", "split": split, **entry})
                 for name, data in files.items():
@@ -60,6 +63,11 @@ def _tiles(work: Work, lesson: Lesson) -> Iterator[tuple[dict[str, Any], dict[st
             "gsd": grid.resolution_m,
             "outline": shapely.to_wkt(ground, 7),
         }
+        cover, presence = CLAIMS[finding.kind]
+        if cover is LandCover.BUILDING and presence[side]:
+            roof = max(shapely.get_parts(sight.outline), key=shapely.area)
+            corners = shapely.get_coordinates(roof.exterior) * (1, -1) / grid.resolution_m
+            entry["candidate"] = (corners - window[:2]).round(2).tolist()
         pictures = (cv2.imencode(".png", p.astype(np.uint8))[1] for p in (rgb[..., ::-1], label))
         yield entry, {name: png.tobytes() for name, png in zip(names, pictures, strict=True)}
 

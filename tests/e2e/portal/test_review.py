@@ -90,6 +90,7 @@ def test_notes_photos_and_decisions_are_kept_with_who_and_when(
 
 def test_decisions_become_tiles_for_both_networks(stack, workshop, review, findings, tmp_path):
     from landwatch_models.model import load_model
+    from landwatch_training.reviewed_examples import COPIES, with_reviewed
     from landwatch_training.sources import Sources
     from landwatch_training.verifier_examples import plain_examples
 
@@ -105,7 +106,8 @@ def test_decisions_become_tiles_for_both_networks(stack, workshop, review, findi
 
     with Sources([out]).tiles() as tiles:
         labels = {tile.image.stem: tiles.read(tile)[1] for tile in tiles.of("train")}
-        candidates = plain_examples(load_model(), tiles)
+        proposed = plain_examples(load_model(), tiles)
+        candidates = with_reviewed(proposed, tiles, 0.3)
     assert {name: label.max() for name, label in labels.items()} == {
         f"{real['id']}-before": NOT_ROOF,
         f"{real['id']}-after": ROOF,
@@ -114,7 +116,9 @@ def test_decisions_become_tiles_for_both_networks(stack, workshop, review, findi
     }
     roof_m2 = np.count_nonzero(labels[f"{real['id']}-after"]) * 0.3**2
     assert roof_m2 == pytest.approx(real["area_m2"], rel=0.05)
-    assert candidates.is_building.tolist() == [True, False]
+    assert candidates.is_building.tolist() == [True, False] + [True] * COPIES + [False] * COPIES
+    found, judged = (candidates.crops[number, ..., 3] > 0 for number in (0, 2))
+    assert (found & judged).sum() > 0.75 * (found | judged).sum()
     stack.command("examples", "--site", workshop, "--out", out, status=2)
 
 

@@ -80,7 +80,7 @@ export function uploadsInHand(site, signal) {
 }
 
 function progress(job) {
-  if (job.sent >= job.size && !job.trouble) return [stages("checking"), h("p.soft", `${bytes(job.size)} sent. Checking the files…`)];
+  if (job.sent >= job.size && !job.trouble) return [stages("checking"), h("p.soft", `${bytes(job.size)} sent. Checking the files…`, job.isSending && " Keep this tab open until that is done.")];
   const speed = bytesPerSecond(job);
   const seconds = (job.size - job.sent) / speed;
   const left = speed ? ` · ${bytes(speed)}/s · ${seconds < 90 ? `${number(seconds)} s` : `${number(seconds / 60)} min`} left` : "";
