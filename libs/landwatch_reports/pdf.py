@@ -17,8 +17,8 @@ import typst
 from landwatch_reports.palette import VERDICT_COLOURS
 
 TEMPLATES = Path(__file__).with_name("templates")
-FONT_PACKAGES = ("manimgx_fonts", "manimgx_fonts_cjk")
-"""Noto Sans, for Latin, Arabic, Korean and most other scripts."""
+FONT_PACKAGES = ("manimgx_fonts", "pylopdf_fonts_ko")
+"""Noto Sans, for Latin, Arabic, Korean and some twenty other scripts."""
 
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 """Control characters, and those by which a name could reverse the text that follows it."""

@@ -70,7 +70,7 @@
 
 #let document-of(body) = {
   set document(title: values.title, author: "Landwatch")
-  set text(font: ("Noto Sans", "Noto Sans Arabic", "Noto Sans CJK KR"), size: 9.5pt, fill: rgb("#17212b"))
+  set text(font: ("Noto Sans", "Noto Sans Arabic", "Noto Sans KR"), size: 9.5pt, fill: rgb("#17212b"))
   set par(leading: 0.7em)
   set page(
     paper: "a4",
