@@ -54,9 +54,8 @@ def _response_to(error: Exception) -> JSONResponse | None:
     return None
 
 
-def refuse_invalid(_: Request, error: Exception) -> JSONResponse:
+async def refuse_invalid(_: Request, error: RequestValidationError) -> JSONResponse:
     """Without the input, which may be a password, or a value that JSON cannot hold."""
-    assert isinstance(error, RequestValidationError)
     faults = [
         {
             "loc": list(map(_printable, fault["loc"])),

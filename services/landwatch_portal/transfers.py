@@ -62,7 +62,7 @@ def advance(backends: Backends, site: str, sender: str, file: NewTransfer) -> Tr
         urls = {n: url_to_write(backends.settings, names[n]) for n in missing[:URLS_AT_ONCE]}
         left = sum(sizes[number] for number in missing)
         return TransferInfo(part_bytes=part_bytes, missing_bytes=left, urls=urls)
-    if (job := _joining.setdefault(prefix, fresh := Future())) is fresh:
+    if (job := _joining.setdefault(prefix, fresh := Future[str]())) is fresh:
         task = job, backends, site, prefix, {key: there[key].etag for key in names}
         threading.Thread(target=_join, args=task, daemon=True).start()
     if wait([job], PATIENCE_S).done:

@@ -30,7 +30,7 @@ def render(
         with _painters:
             return encode(paint(tile, shapes, [*styles], chosen, pins=overlay is Overlay.FINDINGS))
     step = state.step(survey)
-    if name == "imagery" and work.session.get(Cog, step.preparation):
+    if name == "imagery" and work.session.get(Cog, step.preparation) is not None:
         return encode(rasters.cog_tile(work, step.preparation, tile), photograph=True)
     preparation = work.session.get_one(Preparation, step.preparation)
     if name == "imagery":

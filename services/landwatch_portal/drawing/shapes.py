@@ -39,7 +39,7 @@ class Shapes:
         rows = self.within(x - reach_m, y - reach_m, x + reach_m, y + reach_m)
         distances = shapely.distance(self.geometries[rows], shapely.Point(x, y))
         order = np.lexsort((self.sizes_m[rows], distances))
-        return rows[order[distances[order] <= reach_m]]
+        return np.asarray(rows[order[distances[order] <= reach_m]])
 
     def describe(self, row: int) -> dict[str, Any]:
         record = self.table.iloc[[row]].astype(object)

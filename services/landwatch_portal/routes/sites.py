@@ -38,12 +38,14 @@ def get_site(caller: Anyone, site: SiteName, work: Committed) -> SiteInfo:
     progress = Progress(work.session, site)
     settled = progress.is_settled
     counts = standing(site, Finding.verdict, func.count()).where(STATUS.in_(LISTED))
-    found = [] if caller.role is Role.UPLOADER else work.session.execute(counts.group_by("verdict"))
+    found: dict[Verdict, int] = {}
+    if caller.role is not Role.UPLOADER:
+        found = {Verdict(v): count for v, count in work.session.execute(counts.group_by("verdict"))}
     return SiteInfo(
         name=site,
         model=progress.plan.model_id or None,
         settled=settled,
         error=None if settled else progress.obstacle,
-        findings={Verdict(verdict): count for verdict, count in found},
+        findings=found,
         notes=progress.audit.notes if progress.audit else [],
     )

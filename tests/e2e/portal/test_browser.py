@@ -7,9 +7,11 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from landwatch.client import Client
 from landwatch.client.connection import site_path
 from landwatch_contracts.ids import file_sha256
 from tests.e2e.portal.conftest import PASSWORD
+from tests.servers import until
 
 MARKUP = "<img src=x onerror=alert(1)> سقف 지붕"
 
@@ -189,3 +191,44 @@ def test_every_page_shows_and_fits(page, stack, village, width):
     expect(page.locator(".site-picker option:checked")).to_have_text(village)
     page.goto("/docs")
     expect(page.locator(".opblock").first).to_be_visible()
+
+
+def test_an_admin_subscribes_makes_a_token_and_invites(page, stack, village, new_receiver):
+    receiver, dialog = new_receiver(), page.get_by_role("dialog")
+    log_in(page, stack)
+    page.get_by_role("link", name="Alerts").click()
+    press(page, "Subscribe")
+    dialog.get_by_label("Send to").fill(receiver.url)
+    dialog.get_by_label("Name").fill(MARKUP)
+    dialog.locator("[name=site]").select_option(village)
+    press(page, "Subscribe")
+    expect(page.locator(".secret")).to_contain_text("whsec_")
+    press(page, "Done")
+    row = page.get_by_role("row").filter(has_text=MARKUP)
+    row.get_by_role("button", name="Send test").click()
+    until(
+        lambda: any(
+            s["name"] == MARKUP and s["last_outcome"]
+            for s in stack.client.call("GET", "/subscriptions")
+        )
+    )
+    row.get_by_role("button", name="Log").click()
+    expect(dialog).to_contain_text("Delivered")
+    press(page, "Close")
+    row.get_by_role("button", name="End").click()
+    dialog.get_by_role("button", name="End").click()
+    expect(row).to_have_count(0)
+
+    page.get_by_role("link", name="People").click()
+    secrets = []
+    for opener, verb in ("Make a token", "Make"), ("Add a user", "Add"):
+        press(page, opener)
+        dialog.get_by_label("Name").fill("North team")
+        dialog.get_by_role("button", name=village).click()
+        press(page, verb)
+        secrets.append(page.locator(".secret").inner_text())
+        press(page, "Done")
+    with Client(stack.home.portal_url, secrets[0]) as client:
+        assert client.call("GET", "/sites") == [village]
+    page.goto(secrets[1])
+    expect(page.get_by_role("heading", name="Welcome, North team")).to_be_visible()
