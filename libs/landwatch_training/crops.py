@@ -47,6 +47,8 @@ class Batches(Dataset[tuple[Tensor, Tensor]]):
         rgb, label = self._crop(random)
         if random.random() < 0.08:
             scenery.lay_road(rgb, label, random)
+        elif random.random() < 0.04:
+            scenery.dig_canal(rgb, label, random)
         if random.random() < 0.12:
             scenery.cast_shadows(rgb, label, random)
         rgb = sensor.recolour(sensor.refocus(rgb, random), random)
@@ -56,18 +58,19 @@ class Batches(Dataset[tuple[Tensor, Tensor]]):
 
     def _read_image(self, tile: Tile) -> tuple[Pixels, Pixels, float]:
         gsd = max(tile.gsd, self._resolution_m / 1.5)  # Anything finer would alias in the warp.
-        return *self._tiles.read(tile, gsd if gsd > tile.gsd else None), gsd
+        rgb, label = self._tiles.read(tile, gsd if gsd > tile.gsd else None)
+        return rgb, label if tile.window else _without_lone_roofs(label), gsd
 
     def _crop(self, random: Generator) -> tuple[Pixels, Pixels]:
         tile = self._list[random.choice(len(self._list), p=self._shares)]
         rgb, label, gsd = self._read(self._tiles.by_image[tile.image][0])
-        # Of a few random points, prefer a labelled one, and half of the time one on a roof.
+        # Of a few random points, prefer a labelled one, and now and then one on a roof.
         rows, columns = (
             random.integers(*part.indices(side)[:2], 16)
             for part, side in zip(tile.part(tile.gsd / gsd), label.shape, strict=True)
         )
         found = label[rows, columns]
-        best = np.argmax((found > 0) * 1 + (found == ROOF) * (random.random() < 0.5))
+        best = np.argmax((found > 0) * 1 + (found == ROOF) * (random.random() < 0.2))
         zoom = random.uniform(0.3, 0.8) if random.random() < 0.25 else random.uniform(-0.25, 0.35)
         step = self._resolution_m / gsd / math.exp(zoom)
         reach = self._crop_px * step * 0.4
@@ -86,3 +89,15 @@ class Batches(Dataset[tuple[Tensor, Tensor]]):
             return np.asarray(cv2.warpAffine(pixels, matrix, size, None, flags, cv2.BORDER_REFLECT))
 
         return warp(rgb, cv2.INTER_LINEAR), warp(label, cv2.INTER_NEAREST)
+
+
+def _without_lone_roofs(label: Pixels) -> Pixels:
+    """Roofs amid unlabelled ground would teach that in such a place everything is roof."""
+    unlabelled, ground = label == 0, (label > 0) & (label & ROOF == 0)
+    if unlabelled.any() and ground.any():
+        to_unlabelled, to_ground = (
+            cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, 3)
+            for mask in (unlabelled, ground)
+        )
+        label[to_unlabelled < to_ground] = 0
+    return label

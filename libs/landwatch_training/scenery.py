@@ -1,7 +1,7 @@
 """Augmentation that changes what stands on the ground, in place.
 
-Open data has few wide dark roads or long shadows, and a model that has seen none takes them for
-buildings.
+Open data has few wide dark roads, long shadows or canals. A model that has seen none takes the
+first two for buildings and the third for a road.
 """
 
 import cv2
@@ -22,12 +22,16 @@ def _blend(rgb: Pixels, over: Pixels, where: np.ndarray, softness_px: float) -> 
     rgb[:] = cv2.blendLinear(over, rgb, share, 1 - share)
 
 
+def _across_a_line(size: int, random: Generator) -> np.ndarray:
+    """Each pixel's distance from a random line."""
+    angle, axis = random.uniform(0, np.pi), np.arange(size, dtype=np.float32) - size / 2
+    along = axis * np.cos(angle) + axis[:, None] * np.sin(angle)
+    return np.asarray(abs(along - random.uniform(-0.5, 0.5) * size))
+
+
 def lay_road(rgb: Pixels, label: Pixels, random: Generator) -> None:
     """A straight road of asphalt or dust, which the ground's own texture shows through."""
-    angle, half_px = random.uniform(0, np.pi), random.uniform(10, 42)
-    axis = np.arange(len(label), dtype=np.float32) - len(label) / 2
-    along = axis * np.cos(angle) + axis[:, None] * np.sin(angle)
-    across = abs(along - random.uniform(-0.5, 0.5) * len(label))
+    across, half_px = _across_a_line(len(label), random), random.uniform(10, 42)
     road = across < half_px
     if not _open_ground(label[road]).all():  # It would run into a building.
         return
@@ -41,6 +45,17 @@ def lay_road(rgb: Pixels, label: Pixels, random: Generator) -> None:
     colours = surface[..., None] * np.array([1 + warmth, 1, 1 - warmth])
     _blend(rgb, colours.clip(0, 255).astype(np.uint8), road, 0.8)
     label[road] = 1 << LandCover.STREET
+
+
+def dig_canal(rgb: Pixels, label: Pixels, random: Generator) -> None:
+    """Smooth water, from silty green to blue, between banks that are not quite straight."""
+    banks = cv2.resize(random.normal(0, 1, (16, 16)), label.shape)
+    canal = _across_a_line(len(label), random) + banks < random.uniform(7, 32)
+    if _open_ground(label[canal]).all():
+        hue = np.array([random.uniform(0.6, 0.85), 1, random.uniform(0.7, 1.1)])
+        water = (random.uniform(50, 135) + banks[..., None]) * hue
+        _blend(rgb, water.astype(np.uint8), canal, 1.0)
+        label[canal] = 1 << LandCover.WATER
 
 
 def cast_shadows(rgb: Pixels, label: Pixels, random: Generator) -> None:

@@ -11,7 +11,7 @@ from landwatch_models.networks import OUTPUTS
 
 WIDTHS = 32, 48, 64, 96
 CELL_PX = 32
-NEIGHBOURHOOD_CELLS = 5
+NEIGHBOURHOOD_CELLS = 9
 
 
 def conv_norm_relu(inputs: int, outputs: int, kernel: int) -> nn.Sequential:
