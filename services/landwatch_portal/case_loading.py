@@ -1,11 +1,9 @@
 """Gathers what a case file shows: the surveys, model and layers that the finding was judged by."""
 
-import io
 from collections.abc import Iterator
 
 from geoalchemy2.shape import to_shape
 from geopandas import GeoSeries
-from PIL import Image, ImageOps
 from sqlmodel import col, select
 
 from landwatch_contracts.manifest import SourceFile
@@ -21,11 +19,9 @@ from landwatch_platform.tables.preprocess import Cog, Mapping
 from landwatch_platform.timeline import Step
 from landwatch_platform.work import Work
 from landwatch_reports.case_file import CaseFile, Entry, Source
+from landwatch_reports.field_photo import printable_photo
 
 MOST_PHOTOS = 24
-PHOTO_PX = 1200
-MOST_PHOTO_PIXELS = 60_000_000
-"""After a JPEG's own reduction. A larger one is named and not shown."""
 
 
 def load_case_file(work: Work, case: Case, author: str) -> CaseFile:
@@ -82,15 +78,4 @@ def _deed(event: Event) -> str:
 
 
 def _small(work: Work, site: str, name: str) -> bytes | None:
-    """Upright, as a JPEG. None for a photo that is damaged or too large to open safely."""
-    original, small = io.BytesIO(work.store.get(keys.photo(site, name))), io.BytesIO()
-    try:
-        with Image.open(original, formats=("JPEG", "PNG", "WEBP")) as photo:
-            photo.draft("RGB", (PHOTO_PX, PHOTO_PX))
-            if photo.width * photo.height > MOST_PHOTO_PIXELS:
-                return None
-            photo.thumbnail((PHOTO_PX, PHOTO_PX))
-            ImageOps.exif_transpose(photo).convert("RGB").save(small, "JPEG", quality=85)
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        return None
-    return small.getvalue()
+    return printable_photo(work.store.get(keys.photo(site, name)))

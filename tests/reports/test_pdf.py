@@ -8,12 +8,14 @@ import numpy as np
 import pytest
 import rasterio
 from affine import Affine
+from PIL import Image
 from pypdf import PdfReader
 
 from landwatch_contracts.manifest import SourceFile
 from landwatch_reports import figures, site_report
 from landwatch_reports.case_file import CaseFile, Entry, Source, render_case_file
 from landwatch_reports.cases import cases_of
+from landwatch_reports.field_photo import printable_photo
 from landwatch_reports.sharp_picture import sharpen
 from tests.reports.small_site import GRID, HOUSE, box, findings, site_results, survey
 
@@ -91,6 +93,25 @@ def test_a_cog_that_lies_off_is_moved_onto_the_aligned_picture(tmp_path):
     assert np.array_equal(sharpen(blurred, view, str(tmp_path / "cog.tif")), truth)
     elsewhere = np.ascontiguousarray(blurred[::-1])
     assert sharpen(elsewhere, view, str(tmp_path / "cog.tif")) is elsewhere
+
+
+@pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP"])
+def test_a_field_photo_is_turned_upright_and_made_small(form):
+    photo, exif = io.BytesIO(), Image.Exif()
+    exif[0x0112] = 6  # Taken with the phone upright.
+    Image.new("RGB", (2400, 600), "red").save(photo, form, exif=exif)
+
+    small = Image.open(io.BytesIO(printable_photo(photo.getvalue())))
+
+    assert small.size == (300, 1200) and small.getpixel((9, 9))[0] > 240
+
+
+def test_a_photo_that_would_fill_the_memory_is_not_opened():
+    bomb = io.BytesIO()
+    Image.new("1", (9000, 9000)).save(bomb, "PNG")
+
+    assert printable_photo(bomb.getvalue()) is None
+    assert printable_photo(b"\xff\xd8\xff cut short") is None
 
 
 def test_the_site_report_says_what_it_leaves_out(monkeypatch):
