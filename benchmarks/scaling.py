@@ -1,6 +1,6 @@
 """Blocks a second with one and with two segment workers, and what a km² costs each service.
 
-python -m benchmarks.scaling [--side-m 1900] [--rounds 2] [--costs-of IMAGE...]
+python -m benchmarks.scaling [--side-m 2300] [--rounds 2] [--costs-of IMAGE...]
 """
 
 import argparse
@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import shapely
@@ -66,16 +67,26 @@ def drain(home: Home, site: str, image: Path, workers: Sequence[str]) -> tuple[f
     return blocks / (max(ends) - min(starts)), Counter({n: s / blocks for n, s in spent.items()})
 
 
-def stage_alone_s(home: Home, site: str) -> float:
-    """The CPU time of the same blocks with no service around them."""
+def stage_alone(home: Home, site: str) -> str:
+    """The same blocks with no service around them, which shows what the machine itself allows."""
     (row,), model = preparations(home, site), load_model()
     store = Backends(Settings(**home.settings()), "benchmark").store
-    spent = 0.0
-    for block, image in BucketBlocks(store, keys.images(row.id), row.image_blocks).items():
-        started = time.process_time()
-        segment_block(image, block, Grid(**row.grid), model)
-        spent += time.process_time() - started
-    return spent / len(row.image_blocks)
+    images = dict(BucketBlocks(store, keys.images(row.id), row.image_blocks))
+    wall_s, cpu_s = {}, {}
+    for count in (2, 1):
+        started = time.perf_counter(), time.process_time()
+        with ThreadPoolExecutor(count) as threads:
+            list(
+                threads.map(lambda b: segment_block(images[b], b, Grid(**row.grid), model), images)
+            )
+        wall_s[count], cpu_s[count] = (
+            time.perf_counter() - started[0],
+            time.process_time() - started[1],
+        )
+    return (
+        f"The stage alone takes {cpu_s[1] / len(images) * 1000:.0f} ms of CPU a block, and is "
+        f"{wall_s[1] / wall_s[2]:.2f} times as fast in two threads."
+    )
 
 
 def scaling(home: Home, image: Path, rounds: int) -> None:
@@ -90,7 +101,7 @@ def scaling(home: Home, image: Path, rounds: int) -> None:
                 f"{count} worker(s): {rate:.2f} blocks/s. ms of CPU a block: {shares}", flush=True
             )
     print(f"Two workers are {best[2] / best[1]:.2f} times as fast as one.")
-    print(f"The stage alone takes {stage_alone_s(home, 'scale-0-1') * 1000:.0f} ms of CPU a block.")
+    print(stage_alone(home, "scale-0-1"))
 
 
 def costs(home: Home, images: Sequence[Path]) -> None:
@@ -120,11 +131,14 @@ def _stored_bytes(home: Home) -> Counter[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--side-m", type=float, default=1900)
+    parser.add_argument("--side-m", type=float, default=2300)
     parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--costs-of", type=Path, nargs="+", help="In place of the synthetic site.")
     options = parser.parse_args()
-    os.environ |= {"LANDWATCH_LANES": "1", "LANDWATCH_BLOCKS_IN_FLIGHT": "100000"}
+    os.environ |= dict.fromkeys(
+        ("LANDWATCH_LANES", "OMP_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
+    )
+    os.environ |= {"LANDWATCH_BLOCKS_IN_FLIGHT": "100000"}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         images = (
