@@ -16,9 +16,12 @@ import geopandas
 import numpy as np
 import rasterio
 import shapely
+from rasterio.mask import mask
 from shapely.affinity import translate
 
 import landwatch
+from landwatch_analysis.look import HIDDEN_SHARE
+from landwatch_contracts.enums import LandCover
 
 SEEDS = range(5)
 OFFSET_M = 1.5
@@ -61,6 +64,15 @@ def count(findings: geopandas.GeoDataFrame, removed: list, ghosts: list) -> Coun
     return total
 
 
+def in_the_open(ghosts: list, land_cover: Path) -> list:
+    """The audit rightly calls an entry under trees not seen."""
+    with rasterio.open(land_cover) as file:
+        trees = [
+            (mask(file, [g], crop=True, filled=False)[0] == LandCover.TREE).mean() for g in ghosts
+        ]
+    return [ghost for ghost, share in zip(ghosts, trees, strict=True) if share < HIDDEN_SHARE]
+
+
 def describe(total: Counter[str]) -> str:
     details = ", ".join(f"{n} {what}" for what, n in sorted(total.items()) if " " in what)
     return (
@@ -90,8 +102,13 @@ def main(surveys: tuple[Path, ...], model: Path | None, settings: tuple[str, ...
                 spoilt.to_file(register)
                 landwatch.run(image, out, register=register, model=model, thresholds=thresholds)
                 findings = geopandas.read_file(out / "findings.geojson").to_crs(true.crs)
+                seen = count(findings, removed, in_the_open(ghosts, out / "landcover.tif"))
             total.update(count(findings, removed, ghosts), entries=len(spoilt))
+            total.update(planted_seen=seen["planted"], caught_seen=seen["caught"])
         print(f"{survey.name}: {describe(total)}")
+        print(
+            f"  without the ghosts under trees: {total['caught_seen'] / total['planted_seen']:.1%}"
+        )
 
 
 if __name__ == "__main__":
