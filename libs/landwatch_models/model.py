@@ -14,8 +14,8 @@ from landwatch_models.verifier import Verify, load_verifier
 
 STRIDE_PX = 32
 HALO_PX = 64
-WINDOW_PX = 1408
-"""The most that the network sees at once, which bounds its memory: a block with its halo."""
+WINDOW_PX = 1472
+"""The most that the network sees at once, which bounds its memory: a block with a wide halo."""
 HEAVY_WINDOW_PX = 768
 """The same for the larger networks, which then take a block in four parts."""
 NO_DATA_COLOUR = 124, 116, 104

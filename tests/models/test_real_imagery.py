@@ -1,8 +1,8 @@
+import numpy as np
 import pytest
 
 from landwatch_contracts.cover import CLASS
-from landwatch_models import model as model_module
-from landwatch_models.model import load_model
+from landwatch_models.model import HALO_PX, load_model
 from landwatch_training.evaluation import ALL, evaluate
 from landwatch_training.fill import cover_of
 from landwatch_training.predictions import Contender
@@ -25,9 +25,14 @@ def test_the_shipped_model_scores_what_its_card_says(validation):
         assert measured == pytest.approx(model.card.scores[region], abs=0.01)
 
 
-def test_land_cover_does_not_depend_on_the_size_of_a_block(validation, monkeypatch):
+def test_a_blocks_side_changes_few_pixels(validation):
     model, tile = load_model(), next(tile for tile in validation if tile.source == "kampala")
-    rgb, _ = validation.read(tile)
-    whole = cover_of(model, rgb, tile.gsd)[..., CLASS]
-    monkeypatch.setattr(model_module, "WINDOW_PX", 448)
-    assert (cover_of(model, rgb, tile.gsd)[..., CLASS] == whole).mean() > 0.99
+    rgb, side = validation.read(tile, model.card.resolution_m)[0], 384
+    whole, west, east = (
+        cover_of(model, part, model.card.resolution_m)[..., CLASS]
+        for part in (rgb, rgb[:, : side + HALO_PX], rgb[:, side - HALO_PX :])
+    )
+    joined = np.hstack([west[:, :side], east[:, HALO_PX:]])
+    pixels_a_side = len(rgb) * 1280 / 2  # A block has two such sides of its own.
+    assert np.sum(joined != whole) / pixels_a_side < 0.015
+    assert np.sum((joined == 0) != (whole == 0)) / pixels_a_side < 0.005

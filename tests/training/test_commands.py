@@ -146,3 +146,18 @@ def test_bad_arguments_get_one_message(tile_folder, site, landwatch, tmp_path):
     ]:
         assert cause in landwatch(*arguments, "--out", tmp_path / "out", status=2)
     assert not (tmp_path / "out").exists()
+
+
+def test_the_classifier_is_trained_beside_an_unchanged_segmenter(tile_folder, landwatch, tmp_path):
+    data, out = shutil.copytree(tile_folder, tmp_path / "data"), tmp_path / "out"
+    for seed in 2, 3:  # Roofs that these labels call wrong.
+        cv2.imwrite(str(data / f"{seed}-label.png"), np.full((96, 176), NOT_ROOF, np.uint8))
+    landwatch("train-classifier", data, "--out", out, "--scenes", 12, "--steps", 3)
+
+    same = {
+        p.name: p.read_bytes() == (DEFAULT_FOLDER / p.name).read_bytes() for p in model_files(out)
+    }
+    assert [name for name in same if same[name]] == ["network.onnx", "network.safetensors"]
+    scores = read_card(out).classifier_scores["<i>[b]"]
+    assert (scores["candidates"], scores["wrong"]) == (4, 0)
+    assert scores["building_recall"] >= 0.75
