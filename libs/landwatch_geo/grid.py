@@ -37,7 +37,7 @@ class Grid:
     epsg: int
     resolution_m: float
     block_px: int = 1280
-    halo_px: int = 64
+    halo_px: int = 96
     """The context that a block's image carries on each side, so that the model leaves no seams."""
 
     @classmethod
