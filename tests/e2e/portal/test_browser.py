@@ -215,8 +215,8 @@ def test_an_admin_subscribes_makes_a_token_and_invites(page, stack, village, new
     row.get_by_role("button", name="Log").click()
     expect(dialog).to_contain_text("Delivered")
     press(page, "Close")
-    row.get_by_role("button", name="End").click()
-    dialog.get_by_role("button", name="End").click()
+    row.get_by_role("button", name="End", exact=True).click()
+    dialog.get_by_role("button", name="End", exact=True).click()
     expect(row).to_have_count(0)
 
     page.get_by_role("link", name="People").click()
