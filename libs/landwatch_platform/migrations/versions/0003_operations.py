@@ -21,5 +21,7 @@ def upgrade() -> None:
     op.add_column("outbox", sa.Column("trace", sa.String(), nullable=True))
     op.add_column("deliveries", sa.Column("trace", sa.String(), nullable=True))
     op.add_column("mappings", sa.Column("blocks_in_flight", sa.Integer(), nullable=True))
-    discarded = sa.Column("discarded", sa.Boolean(), nullable=False, server_default=sa.false())
-    op.add_column("dead_letters", discarded)
+    op.add_column(
+        "dead_letters",
+        sa.Column("discarded", sa.Boolean(), nullable=False, server_default=sa.false()),
+    )
