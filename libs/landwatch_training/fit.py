@@ -26,6 +26,8 @@ from landwatch_training.tiles import Tiles
 FINE_RATE, FRESH_RATE = 2e-4, 1e-3
 CURVE_POINTS = 25
 VALIDATION_BATCHES = 4
+VALIDATION_STEPS = 30
+"""The fewest steps between two checks, or a short training would mostly be checking."""
 CHECKPOINT_S = 60
 
 
@@ -86,7 +88,7 @@ def fit(
         pin_memory=device == "cuda",
     )
     began, cpu_began = time.monotonic() - history.seconds, time.process_time() - history.cpu_seconds
-    saved, recent = history.seconds, []
+    saved, checked, recent = history.seconds, history.step, []
     try:
         for rgb, label in loader:
             if (done := _done(history, settings)) >= 1:
@@ -114,7 +116,8 @@ def fit(
             if math.floor(now * CURVE_POINTS) > math.floor(done * CURVE_POINTS):
                 loss, accuracy = torch.stack(recent).mean(0).tolist()
                 point = Point(step=history.step, loss=loss, accuracy=accuracy)
-                if checks:
+                if checks and (history.step - checked >= VALIDATION_STEPS or now >= 1):
+                    checked = history.step
                     with torch.no_grad():
                         held = [score(average, *checks[i]) for i in range(VALIDATION_BATCHES)]
                     point.validation_loss, point.validation_accuracy = (

@@ -89,7 +89,8 @@ class CachedCovers:
 def tune(
     model: Model, tiles: Tiles, out: Path, evolution: Evolution, on_progress: OnProgress = silent
 ) -> list[Result]:
-    """Writes a copy of the model with the genetic algorithm's thresholds in its card.
+    """Writes a copy of the model with the genetic algorithm's thresholds in its card,
+    unless they do worse on the test split.
 
     Gives the results of the thresholds before, of the genetic algorithm and of random search.
     """
@@ -125,7 +126,8 @@ def tune(
     ]
     for path in model_files(model.folder)[1:]:
         shutil.copyfile(path, out / path.name)
-    thresholds = model.card.thresholds | results[1].thresholds
+    worse = results[1].held_out_score < results[0].held_out_score
+    thresholds = model.card.thresholds | ({} if worse else results[1].thresholds)
     write_card(
         model.card.model_copy(update={"name": out.resolve().name, "thresholds": thresholds}), out
     )

@@ -42,5 +42,7 @@ def command(sources: "Sources", out: Path, model: Path | None, **evolution: Any)
     title = "The mean of building IoU and F1 per building"
     print_tables(Table(title, ["Method", "Tries", "Where tuned", "Held out", *SPACE], rows))
     if results[1].held_out_score < results[0].held_out_score:
-        click.echo("The tuned thresholds do worse on held-out ground. Keep the model as it was.")
+        click.echo(
+            "The tuned thresholds do worse on held-out ground, so the earlier ones are kept."
+        )
     click.echo(f"Model: {click.format_filename(out)}")
