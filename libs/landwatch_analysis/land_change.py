@@ -1,5 +1,6 @@
 """Cleared trees, field lost to street or bare land, and banks lost to water."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -126,9 +127,8 @@ def _confidence(
     if was is None or now is None or image is None:
         return None
     inside = mask_of(ground, window, grid)
-    certainties = [float(cover.pixels[..., CERTAINTY][inside].mean()) / 255 for cover in (was, now)]
-    # A bank is a mixture of classes, and which of them it was does not matter.
-    if min(certainties[kind is Kind.ERODED_BANK :]) < thresholds.land_certainty:
+    confidence = math.prod(c.pixels[..., CERTAINTY][inside].mean() / 255 for c in (was, now))
+    if confidence < thresholds.land_confidence:
         return None
     if kind is Kind.ERODED_BANK:
         shore = cv2.dilate(inside.view(np.uint8), np.ones((9, 9), np.uint8)).view(bool) & ~inside
@@ -144,4 +144,4 @@ def _confidence(
     inner = ground.buffer(-2 * RIM_M)  # A plot keeps its outline, whatever becomes of it.
     if likeness(inner or ground, after, before) >= thresholds.same_likeness:
         return None
-    return round(certainties[0] * certainties[1], 3)
+    return round(float(confidence), 3)

@@ -39,8 +39,8 @@ class Thresholds(BaseModel, frozen=True, extra="forbid", use_attribute_docstring
     """Work on a building within this long of the last joins the same finding."""
 
     # Changed land
-    land_certainty: float = Field(0.7, ge=0, le=1)
-    """The model must be this sure of the class on both dates."""
+    land_confidence: float = Field(0.8, ge=0, le=1)
+    """The least product of the model's certainty of the class on the two dates."""
     same_ssim: float = Field(0.6, gt=0, le=1)
     """Land with a higher local SSIM, and the same colour, has not changed."""
     least_land_change_m2: float = Field(150.0, ge=0)

@@ -76,6 +76,12 @@ def test_surface_models_beside_the_images_show_added_floors(tmp_path):
     assert findings["added_floors"].tolist() == [2]
 
 
+def test_cleared_trees_a_paved_field_and_an_eroded_bank(tmp_path):
+    kinds = Kind.CLEARED_TREES, Kind.LOST_FIELD, Kind.ERODED_BANK
+    site = draw_site(tmp_path, seed=2, resolution_m=0.3, events=[Event(kind) for kind in kinds])
+    assert_true_to(site, landwatch.run(site.images).findings)
+
+
 def test_undated_images_accuse_nobody_and_say_so(site, tmp_path):
     images = [tmp_path / "before.tif", tmp_path / "after.tif"]
     for source, image in zip(site.images, images, strict=True):
