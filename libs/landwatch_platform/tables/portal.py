@@ -42,7 +42,7 @@ class User(Row, table=True):
 
 
 class Login(Row, table=True):
-    """A browser's cookie, or a link that is exchanged for one, once. It is a user's or a token's."""
+    """A user's or a token's cookie, or a link that is exchanged for one, once."""
 
     __tablename__ = "logins"
     sha256: str = Field(primary_key=True)
