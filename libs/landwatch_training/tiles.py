@@ -37,7 +37,9 @@ class Tile(BaseModel, frozen=True):
 
     outline: str | None = None
     """Its ground as WKT in WGS 84, if that is known."""
-    candidate: tuple[tuple[float, float], ...] | None = Field(default=None, min_length=3, exclude=True)
+    candidate: tuple[tuple[float, float], ...] | None = Field(
+        default=None, min_length=3, exclude=True
+    )
     """The columns and rows of a proposed roof that the label judges, for the classifier."""
 
     @property
