@@ -45,7 +45,6 @@ def preparations(home: Home, site: str) -> Sequence[Preparation]:
 
 def drain(home: Home, site: str, image: Path, workers: Sequence[str]) -> tuple[float, Counter[str]]:
     """Blocks a second, and CPU seconds a block, from a queue that is full before they start."""
-    meter.switch(home, True, *workers)
     ids = (supervision.processes(home) or {})["segment"]
     for process in ids:
         os.kill(process, signal.SIGSTOP)
@@ -62,7 +61,6 @@ def drain(home: Home, site: str, image: Path, workers: Sequence[str]) -> tuple[f
     blocks = len(prepared.image_blocks)
     meter.wait(lambda: sum(len(meter.handled(home, w, site)) for w in workers) >= blocks, 1)
     spent = meter.cpu_seconds(home) - before
-    meter.switch(home, False, *workers)
     starts, ends = zip(*(s for w in workers for s in meter.handled(home, w, site)), strict=True)
     return blocks / (max(ends) - min(starts)), Counter({n: s / blocks for n, s in spent.items()})
 
@@ -94,7 +92,10 @@ def scaling(home: Home, image: Path, rounds: int) -> None:
     best = {}
     for number in range(rounds):
         for count in (1, 2):
+            meter.switch(home, True, *WORKERS[:count])
+            drain(home, f"warm-{number}-{count}", image, WORKERS[:count])  # Models and memory.
             rate, spent = drain(home, f"scale-{number}-{count}", image, WORKERS[:count])
+            meter.switch(home, False, *WORKERS[:count])
             best[count] = max(rate, best.get(count, 0))
             shares = ", ".join(f"{n} {spent[n] * 1000:.0f}" for n in ("segment", *SERVERS))
             print(

@@ -10,6 +10,7 @@ from pathlib import Path
 from geopandas import GeoDataFrame
 
 from landwatch.inputs import SurveyInput
+from landwatch.memory import release_memory
 from landwatch_analysis.audit import audit_site
 from landwatch_analysis.classify import classify_block
 from landwatch_analysis.compare import compare
@@ -112,5 +113,6 @@ class Pipeline:
         started = time.perf_counter()
         self.on_progress(task, 0, 1)
         yield
+        release_memory()
         self.on_progress(task, 1, 1)
         self.seconds[name] += time.perf_counter() - started

@@ -2,6 +2,7 @@
 
 import time
 
+import cv2
 import numpy as np
 
 from landwatch_analysis.segment import segment_block
@@ -21,6 +22,7 @@ models = LoadedModels()
 
 
 def serve(backends: Backends) -> None:
+    cv2.setNumThreads(1)  # A lane is one core's work.
     lanes = backends.settings.lanes or models.shipped.workers
     Worker(Service.SEGMENT, [Handler(BlockReady, segment, lanes)]).serve(backends)
 
