@@ -11,6 +11,10 @@ from landwatch import commands
 from landwatch_contracts.errors import InputError, LandwatchError
 
 
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         modules = pkgutil.iter_modules(commands.__path__)
@@ -26,10 +30,10 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except InputError as error:
+            raise BadInput(str(error)) from error
         except LandwatchError as error:
-            failure = click.ClickException(str(error))
-            failure.exit_code = 2 if isinstance(error, InputError) else 1
-            raise failure from error
+            raise click.ClickException(str(error)) from error
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -71,8 +71,8 @@ def likeness(ground: BaseGeometry, one: MappedSurvey, other: MappedSurvey) -> fl
     weight = (_grown(mask, rim) & ~neighbours)[inner].astype(np.float32)
     piece = these[inner] * weight[..., None]
     energy = cv2.matchTemplate(np.einsum("ijk,ijk->ij", those, those), weight, cv2.TM_CCORR)
-    fit = cv2.matchTemplate(those, piece, cv2.TM_CCORR)
-    fit /= np.sqrt(np.maximum(energy, 0) * np.vdot(piece, piece) + 1e-6)
+    product = cv2.matchTemplate(those, piece, cv2.TM_CCORR)
+    fit = product / np.sqrt(np.maximum(energy, 0) * np.vdot(piece, piece) + 1e-6)
     anywhere = max(0.0, float(fit.mean()))
     return float(np.clip((fit[lean:-lean, lean:-lean].max() - anywhere) / (1.001 - anywhere), 0, 1))
 

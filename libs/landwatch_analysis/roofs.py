@@ -21,7 +21,7 @@ def label_roofs(
     count, clusters, boxes, _ = cv2.connectedComponentsWithStats(
         roof.view(np.uint8), connectivity=4
     )
-    _, cores = cv2.connectedComponents(inner.view(np.uint8), connectivity=4)
+    cores = np.asarray(cv2.connectedComponents(inner.view(np.uint8), connectivity=4)[1], np.int32)
     inner_cores = np.asarray(cores[inner], np.intp)
     large = np.bincount(inner_cores, minlength=1) * pixel_m2 >= max(thresholds.least_core_m2, 1e-6)
     cluster_of_core = np.zeros(len(large), np.intp)

@@ -15,8 +15,8 @@ def edge_field(rgba: NDArray[np.uint8], blur_px: float) -> NDArray[np.float32]:
     crops one month and bare soil the next. The length nears 1 where an edge stands out from its
     neighbourhood, and is 0 on and beside pixels with no data.
     """
-    grey = cv2.cvtColor(rgba, cv2.COLOR_RGBA2GRAY).astype(np.float32)
-    grey = cv2.GaussianBlur(grey, (0, 0), blur_px)
+    sharp = cv2.cvtColor(rgba, cv2.COLOR_RGBA2GRAY).astype(np.float32)
+    grey = cv2.GaussianBlur(sharp, (0, 0), blur_px)
     dx = cv2.Sobel(grey, cv2.CV_32F, 1, 0, scale=1 / 8)
     dy = cv2.Sobel(grey, cv2.CV_32F, 0, 1, scale=1 / 8)
     dx2, dy2 = dx * dx, dy * dy

@@ -60,7 +60,7 @@ def match_piece(reference: Raster, survey: Raster, resolution_m: float) -> Match
         edge_field(_reduced(raster.pixels, step), blur_px=0.7) for raster in (reference, survey)
     )
     fit = cv2.matchTemplate(around, piece, cv2.TM_CCORR)
-    fit -= cv2.GaussianBlur(fit, (0, 0), 4)  # Only a sharp peak says where something is.
+    fit = cv2.subtract(fit, cv2.GaussianBlur(fit, (0, 0), 4))  # Only a sharp peak gives a place.
     if fit.std() < 1e-3:
         return None
     left, top, right, bottom = reference.window

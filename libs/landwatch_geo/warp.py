@@ -67,7 +67,7 @@ class Warp:
         """A part of the survey's ground, moved onto the reference."""
 
         def move(points: NDArray[np.float64]) -> NDArray[np.float64]:
-            parts = np.array_split(points @ [1, 1j], len(points) // 1000 + 1)
+            parts = np.array_split(points[:, 0] + 1j * points[:, 1], len(points) // 1000 + 1)
             moved = np.concatenate([p - self.shift_at(p - self.shift_at(p)) for p in parts])
             return np.column_stack([moved.real, moved.imag])
 
@@ -95,7 +95,7 @@ class Warp:
         )
         where = cv2.resize(nodes.astype(np.float32), None, fx=NODE_PX, fy=NODE_PX)
         where = where[NODE_PX : NODE_PX + height, NODE_PX : NODE_PX + width]
-        pixels = cv2.remap(source.pixels, where, None, cv2.INTER_CUBIC)  # type: ignore[call-overload]
+        pixels = cv2.remap(source.pixels, where, None, cv2.INTER_CUBIC)
         whole = source.pixels[..., -1].max()
         blended = np.abs(pixels[..., -1] - np.float32(whole)) > 0.01 * whole
         pixels[..., -1] = whole
