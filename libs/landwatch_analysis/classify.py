@@ -1,11 +1,13 @@
 """The classify stage: outline one block's footprints, and verify each."""
 
+import cv2
 import numpy as np
 import shapely
 from geopandas import GeoDataFrame
 from numpy.typing import NDArray
 
 from landwatch_analysis.footprints import finish_footprints, footprint_frame
+from landwatch_analysis.regions import regions_of
 from landwatch_analysis.roofs import label_roofs
 from landwatch_analysis.shapes import Shapes
 from landwatch_analysis.thresholds import Thresholds
@@ -21,12 +23,10 @@ def classify_block(
     image: Raster, cover: Raster, block: Block, grid: Grid, model: Model, thresholds: Thresholds
 ) -> GeoDataFrame:
     """The block's candidates. Those that reach its side are `cut`, and left raw for joining."""
-    labels = label_roofs(cover.pixels, grid.pixel_m2, thresholds)
-    traced, label = trace(labels, cover.window, grid)
-    roof = labels > 0
-    roof_labels = labels[roof].astype(np.intp)
-    summed = np.bincount(roof_labels, cover.pixels[..., BUILDING][roof])
-    confidence = summed[label] / np.bincount(roof_labels)[label] / 255
+    roofs = regions_of(label_roofs(cover.pixels, grid.pixel_m2, thresholds))
+    traced, roof = trace(roofs, cover.window, grid)
+    means = [cv2.mean(cover.pixels[box], mask.view(np.uint8))[BUILDING] for _, box, mask in roofs]
+    confidence = np.array(means)[roof] / 255
     square = shapely.buffer(grid.outline(grid.window_of(block)), -grid.resolution_m / 2)
     cut = ~shapely.contains(square, traced)
     whole, kept = finish_footprints(traced[~cut], thresholds)

@@ -8,6 +8,7 @@ from shapely.geometry.base import BaseGeometry
 
 from landwatch_analysis.changes import Change
 from landwatch_analysis.look import SEEN_SHARE
+from landwatch_analysis.regions import regions_of
 from landwatch_analysis.shapes import wide_parts
 from landwatch_analysis.survey import MappedSurvey
 from landwatch_analysis.thresholds import Thresholds
@@ -58,7 +59,7 @@ def _raised(
     risen = roof & valid & stood & (gain >= thresholds.least_raise_m)
     if risen.sum() * grid.pixel_m2 < thresholds.least_change_m2:
         return []
-    traced, _ = trace(risen.astype(np.int32), window, grid)
+    traced, _ = trace(regions_of(risen.astype(np.uint8)), window, grid)
     traced = shapely.simplify(traced, thresholds.outline_tolerance_m)
     parts, _ = wide_parts(traced, thresholds.least_width_m, thresholds.least_change_m2)
     if shapely.area(parts).sum() > 0.75 * outline.area:

@@ -13,6 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from landwatch_analysis.block_pair import STEP, BlockPair
 from landwatch_analysis.changes import Change
 from landwatch_analysis.look import RIM_M, likeness
+from landwatch_analysis.regions import regions_of
 from landwatch_analysis.shapes import Shapes
 from landwatch_analysis.survey import MappedSurvey
 from landwatch_analysis.thresholds import Thresholds
@@ -63,7 +64,7 @@ def changed_land(
         width = round(LEAST_WIDTH_M[kind] / coarse.resolution_m) | 1
         disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width, width))
         wide = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, disc)[pair.core]
-        found[kind], _ = trace(wide.astype(np.int32), core, coarse)
+        found[kind], _ = trace(regions_of(wide.astype(np.uint8)), core, coarse)
     return found
 
 

@@ -12,29 +12,26 @@ LEAST_IOU = 0.86
 
 def regularise(outlines: Shapes, tolerance_m: float) -> Shapes:
     """Squares the polygons that are square, and only simplifies the rest."""
-    if not len(outlines):
-        return outlines
+    result, todo = outlines.copy(), np.arange(len(outlines))
+    for scale in (1.5, 0.75):
+        if len(todo):
+            squared, moved_m2 = _square(outlines[todo], scale * tolerance_m)
+            both_m2 = shapely.area(squared) + shapely.area(outlines[todo])
+            good = shapely.is_valid(squared)
+            good &= both_m2 - moved_m2 >= LEAST_IOU * (both_m2 + moved_m2)
+            result[todo[good]], todo = squared[good], todo[~good]
     # Preserving topology is several times slower, and few outlines need it.
-    result = shapely.simplify(outlines, tolerance_m / 2, preserve_topology=False)
+    result[todo] = shapely.simplify(outlines[todo], tolerance_m / 2, preserve_topology=False)
     torn = shapely.is_empty(result) | (shapely.get_num_geometries(result) > 1)
     result[torn] = shapely.simplify(outlines[torn], tolerance_m / 2)
-    todo = np.arange(len(outlines))
-    for scale in (1.5, 0.75):
-        squared = _square(outlines[todo], scale * tolerance_m)
-        valid = shapely.is_valid(squared) & ~shapely.is_empty(squared)
-        squared[~valid] = shapely.Polygon()
-        shared = shapely.area(shapely.intersection(squared, result[todo]))
-        good = shared >= LEAST_IOU * (shapely.area(squared) + shapely.area(result[todo]) - shared)
-        result[todo[good]] = squared[good]
-        if not len(todo := todo[~good]):
-            break
-    return np.asarray(result)
+    return result
 
 
-def _square(outlines: Shapes, tolerance_m: float) -> Shapes:
+def _square(outlines: Shapes, tolerance_m: float) -> tuple[Shapes, np.ndarray]:
     """Each side is turned onto one of the polygon's two axes, and set where it keeps the area.
 
-    Points are complex numbers, and all the rings are worked on at once.
+    Also gives the area that each polygon's sides and corners sweep on the way. Points are complex
+    numbers, and all the rings are worked on at once.
     """
     rings, polygon_of_ring = shapely.get_rings(outlines, return_index=True)
     origins = shapely.get_coordinates(shapely.centroid(outlines)) @ [1, 1j]
@@ -51,19 +48,24 @@ def _square(outlines: Shapes, tolerance_m: float) -> Shapes:
     start, step, chord = (v / axis[polygon] for v in (start, step, chord))
 
     upright = np.abs(chord.imag) > np.abs(chord.real)
-    run = _runs(upright, ring)
+    run = _numbered(upright != upright[_previous(ring)], ring)  # A stretch along one axis.
     middle = start + step / 2
     along = np.where(upright, step.imag * np.sign(chord.imag), step.real * np.sign(chord.real))
     across = np.where(upright, middle.real, middle.imag)
     offset = np.bincount(run, across * along) / np.maximum(np.bincount(run, along), 1e-9)
+    swept_m2 = np.abs((across - offset[run]) * along)
 
+    previous_run = run[_previous(ring)]
+    turns = np.flatnonzero(run != previous_run)
     runs, first = np.unique(run, return_index=True)
     ring, upright, offset = ring[first], upright[first], offset[runs]
     last = np.r_[ring[1:] != ring[:-1], True]
     following = np.where(last, np.searchsorted(ring, ring), np.arange(len(ring)) + 1)
     corners = np.where(upright, offset + 1j * offset[following], offset[following] + 1j * offset)
+    reach = corners[np.searchsorted(runs, previous_run[turns])] - start[turns]
+    swept_m2[turns] += np.abs(reach.real * reach.imag)
     corners = corners * axis[polygon_of_ring[ring]] + origins[polygon_of_ring[ring]]
-    return _polygons(corners, ring, polygon_of_ring)
+    return _polygons(corners, ring, polygon_of_ring), np.bincount(polygon, swept_m2)
 
 
 def _points(rings: Shapes) -> tuple[NDArray[np.complex128], NDArray[np.intp]]:
@@ -87,12 +89,12 @@ def _sides(
     return _numbered(is_corner, ring)
 
 
-def _runs(upright: NDArray[np.bool_], ring: NDArray[np.intp]) -> NDArray[np.intp]:
-    """Numbers each step by the stretch along one axis that it belongs to."""
+def _previous(ring: NDArray[np.intp]) -> NDArray[np.intp]:
+    """The step before each, round its ring."""
     previous = np.arange(len(ring)) - 1
     first = np.r_[True, ring[1:] != ring[:-1]]
     previous[first] = np.flatnonzero(np.r_[first[1:], True])
-    return _numbered(upright != upright[previous], ring)
+    return previous
 
 
 def _numbered(begins: NDArray[np.bool_], ring: NDArray[np.intp]) -> NDArray[np.intp]:

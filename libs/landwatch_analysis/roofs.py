@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from landwatch_analysis.regions import regions_of
 from landwatch_analysis.thresholds import Thresholds
 from landwatch_contracts.cover import BUILDING, EDGE
 
@@ -18,23 +19,20 @@ def label_roofs(
     """
     roof = cover[..., BUILDING] > int(255 * thresholds.building_probability)
     inner = roof & (cover[..., EDGE] <= int(255 * thresholds.edge_probability))
-    count, clusters, boxes, _ = cv2.connectedComponentsWithStats(
-        roof.view(np.uint8), connectivity=4
+    labels, cores = (
+        np.asarray(cv2.connectedComponents(mask.view(np.uint8), connectivity=4)[1], np.int32)
+        for mask in (roof, inner)
     )
-    cores = np.asarray(cv2.connectedComponents(inner.view(np.uint8), connectivity=4)[1], np.int32)
-    inner_cores = np.asarray(cores[inner], np.intp)
-    large = np.bincount(inner_cores, minlength=1) * pixel_m2 >= max(thresholds.least_core_m2, 1e-6)
-    cluster_of_core = np.zeros(len(large), np.intp)
-    cluster_of_core[inner_cores] = clusters[inner]
-    labels = np.asarray(clusters, np.int32)
-    for cluster in np.flatnonzero(np.bincount(cluster_of_core[large]) > 1):
-        left, top, width, height, _ = boxes[cluster]
-        box = np.s_[top : top + height, left : left + width]
-        own = labels[box] == cluster
-        seeds = own & large[cores[box]]
-        _, nearest = cv2.distanceTransformWithLabels(
-            (~seeds).view(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
-        )
-        # OpenCV numbers the seed pixels from 1, in reading order.
-        labels[box][own] = count + cores[box][seeds][nearest[own] - 1]
+    clusters = regions_of(labels)
+    for _, box, own in clusters:
+        own_cores = cores[box] * own
+        large = np.bincount(own_cores.ravel()) * pixel_m2 >= max(thresholds.least_core_m2, 1e-6)
+        large[0] = False
+        if np.count_nonzero(large) > 1:
+            seeds = large.take(own_cores)
+            _, nearest = cv2.distanceTransformWithLabels(
+                (~seeds).view(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
+            )
+            # OpenCV numbers the seed pixels from 1, in reading order.
+            np.copyto(labels[box], own_cores[seeds].take(nearest - 1) + len(clusters), where=own)
     return labels

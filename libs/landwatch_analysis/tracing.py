@@ -1,38 +1,53 @@
 """From pixels to polygons and back."""
 
-import warnings
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
-import rasterio.features
 import shapely
 from numpy.typing import NDArray
-from rasterio.errors import NotGeoreferencedWarning
 from shapely.geometry.base import BaseGeometry
 
+from landwatch_analysis.regions import Region
 from landwatch_analysis.shapes import Shapes
 from landwatch_geo.grid import Grid
 from landwatch_geo.window import Window
 
-# rasterio means to hide this about its own scratch raster, in a way that fails between threads.
-warnings.filterwarnings("ignore", category=NotGeoreferencedWarning, module="rasterio.features")
 
-
-def trace(labels: NDArray[np.int32], window: Window, grid: Grid) -> tuple[Shapes, NDArray[np.intp]]:
-    """The polygons of the non-zero labels, along the pixels' sides, and the label of each.
+def trace(regions: Sequence[Region], window: Window, grid: Grid) -> tuple[Shapes, NDArray[np.intp]]:
+    """The polygons of the regions, along the pixels' sides, and the index of each one's region.
 
     Corners are whole multiples of the resolution, so polygons of two blocks meet exactly.
     """
-    found = list(rasterio.features.shapes(labels, labels > 0)) if labels.any() else []
-    rings = [ring for shape, _ in found for ring in shape["coordinates"]]
-    corners = np.array([corner for ring in rings for corner in ring]).reshape(-1, 2)
-    metres = (corners + window[:2]) * (grid.resolution_m, -grid.resolution_m)
-    offsets = (
-        np.cumsum([0, *map(len, rings)]),
-        np.cumsum([0, *(len(shape["coordinates"]) for shape, _ in found)]),
+    found = [(i, rings) for i, region in enumerate(regions) for rings in _doubled_rings(region)]
+    if not found:
+        return np.empty(0, object), np.empty(0, np.intp)
+    rings = [ring for _, polygon in found for ring in polygon]
+    closed = shapely.linearrings(
+        (np.concatenate(rings)[:, 0] + 1) // 2,
+        indices=np.repeat(np.arange(len(rings)), [len(ring) for ring in rings]),
     )
-    polygons = shapely.from_ragged_array(shapely.GeometryType.POLYGON, metres, offsets)
-    return polygons, np.array([label for _, label in found], np.intp)
+    polygon_of_ring = np.repeat(np.arange(len(found)), [len(polygon) for _, polygon in found])
+    polygons = shapely.remove_repeated_points(shapely.polygons(closed, indices=polygon_of_ring))
+    pinched = ~shapely.is_valid(polygons)  # Where two pixels meet only at a corner.
+    polygons[pinched] = shapely.make_valid(polygons[pinched], method="structure")
+    parts, index = shapely.get_parts(polygons, return_index=True)
+    scale = grid.resolution_m, -grid.resolution_m
+    metres = shapely.transform(parts, lambda corners: (corners + window[:2]) * scale)
+    return metres, np.array([i for i, _ in found], np.intp)[index]
+
+
+def _doubled_rings(region: Region) -> list[list[np.ndarray]]:
+    """OpenCV follows pixels' centres. At twice the size, those are each nearest to one corner."""
+    doubled = cv2.resize(region.mask.view(np.uint8), None, None, 2, 2, cv2.INTER_NEAREST)
+    corner = [2 * int(side.start) for side in region.box[::-1]]
+    rings, family = cv2.findContours(
+        doubled, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE, offset=corner
+    )
+    polygons: dict[int, list[np.ndarray]] = {}
+    for index, shell in enumerate(family[0, :, 3].tolist()):  # A shell comes before its holes.
+        polygons.setdefault(index if shell < 0 else shell, []).append(rings[index])
+    return list(polygons.values())
 
 
 def in_pixels(rings: Shapes, window: Window, grid: Grid) -> list[NDArray[np.float64]]:

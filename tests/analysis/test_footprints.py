@@ -2,18 +2,22 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import rasterio.features
 import shapely
+from affine import Affine
 from hypothesis import given
 from hypothesis import strategies as st
 from shapely.affinity import rotate
 
+from landwatch_analysis.regions import regions_of
 from landwatch_analysis.regularise import regularise
 from landwatch_analysis.tracing import trace
+from landwatch_geo.window import Window
 from tests.analysis.scene import GRID, WINDOW, box, iou, mask, point, survey
 
 
 def squared(shape):
-    traced, _ = trace(mask(shape).astype(np.int32), WINDOW, GRID)
+    traced, _ = trace(regions_of(mask(shape).astype(np.int32)), WINDOW, GRID)
     (outline,) = regularise(traced[[shapely.area(traced).argmax()]], 0.6)
     return outline
 
@@ -47,9 +51,21 @@ def test_a_round_roof_is_not_forced_square():
 @given(st.integers(0, 10_000))
 def test_any_blobs_give_valid_outlines(seed):
     blobs = np.random.default_rng(seed).random((8, 8)).repeat(3, 0).repeat(2, 1) > 0.5
-    traced, _ = trace(blobs.astype(np.int32), WINDOW, GRID)
+    traced, _ = trace(regions_of(blobs.astype(np.int32)), WINDOW, GRID)
     outlines = regularise(traced, 0.6)
     assert shapely.is_valid(outlines).all() and (shapely.area(outlines) > 0).all()
+
+
+@given(st.integers(0, 10_000), st.integers(2, 4))
+def test_tracing_gives_the_polygons_that_gdal_does(seed, numbers):
+    labels = np.random.default_rng(seed).integers(0, numbers, (9, 12), np.int32)
+    regions = regions_of(labels)
+    traced, index = trace(regions, Window(5, -7, 17, 2), replace(GRID, resolution_m=1))
+    theirs = list(rasterio.features.shapes(labels, labels > 0, 4, Affine(1, 0, 5, 0, -1, 7)))
+    assert len(traced) == len(theirs) and shapely.is_valid(traced).all()
+    for outline, number in theirs:
+        (same,) = index[shapely.equals(traced, shapely.geometry.shape(outline))]
+        assert regions[same].number == number
 
 
 def test_touching_roofs_are_parted_along_their_edge():
