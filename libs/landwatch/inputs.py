@@ -8,11 +8,9 @@ import shapely
 from landwatch_analysis.site_layers import check_near
 from landwatch_contracts.errors import InputError
 from landwatch_geo.gather import SurveyFiles
+from landwatch_geo.grid import WIDEST_SITE_DEGREES
 from landwatch_geo.imagery import ImageryOptions, Orthophoto
 from landwatch_geo.layer import Layer
-
-WIDEST_SITE_DEGREES = 4.0
-"""One UTM zone stays true to 0.5% in area this far beyond its first survey."""
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,14 @@
 """Running array work on all cores. GDAL and OpenCV release the interpreter while they work."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+from landwatch_contracts.cores import thread_count
+
 Job = TypeVar("Job")
 Result = TypeVar("Result")
-
-MOST_THREADS = 8
-"""Each thread holds a piece of a raster, so this bounds memory on large machines."""
-
-
-def thread_count() -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, MOST_THREADS)
 
 
 def map_on_cores(

@@ -11,6 +11,9 @@ from shapely.geometry.base import BaseGeometry
 
 from landwatch_geo.window import Window
 
+WIDEST_SITE_DEGREES = 4.0
+"""One UTM zone stays true to 0.5% in area this far beyond its first survey."""
+
 
 class Block(NamedTuple):
     """A square of the grid, the unit of work."""

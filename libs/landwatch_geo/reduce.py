@@ -8,7 +8,8 @@ import numpy as np
 from rasterio import DatasetReader
 from rasterio.enums import Interleaving
 
-from landwatch_geo.cores import map_on_cores, thread_count
+from landwatch_contracts.cores import thread_count
+from landwatch_geo.cores import map_on_cores
 from landwatch_geo.decode import open_decoder
 from landwatch_geo.depth import find_white
 from landwatch_geo.jpeg_tiles import tiles_in

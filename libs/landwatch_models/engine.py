@@ -2,7 +2,6 @@
 
 import ctypes
 import importlib.util
-import os
 import sys
 from typing import Protocol
 
@@ -21,11 +20,7 @@ class Engine(Protocol):
     """How many calls at once pay."""
 
     def cover(self, rgb: Pixels) -> Pixels:
-        """The cover of an RGB image whose sides are multiples of 32."""
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        """The cover of an RGB image whose sides are multiples of the network's stride."""
 
 
 def has_gpu() -> bool:

@@ -1,14 +1,31 @@
 """Runs a network on a CPU, in ONNX Runtime."""
 
+import functools
 from pathlib import Path
 
 import cv2
 import numpy as np
 import onnxruntime
 
+from landwatch_contracts.cores import thread_count
 from landwatch_contracts.enums import LandCover
 from landwatch_contracts.errors import InputError
-from landwatch_models.engine import HALF, Pixels, usable_cores
+from landwatch_models.engine import HALF, Pixels
+
+
+@functools.cache
+def _share_memory() -> None:
+    """Gives all sessions one large region, of which only the pages in use cost anything.
+
+    By default each grows a region at a time, and leaves a third of what it has touched unused.
+    """
+    kind = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR
+    onnxruntime.create_and_register_allocator(
+        onnxruntime.OrtMemoryInfo("Cpu", kind, 0, onnxruntime.OrtMemType.DEFAULT),
+        onnxruntime.OrtArenaCfg(
+            {"initial_chunk_size_bytes": 1 << 30, "max_dead_bytes_per_chunk": 1 << 20}
+        ),
+    )
 
 
 def open_session(path: Path, ends: list[tuple[str, str, int]]) -> onnxruntime.InferenceSession:
@@ -17,7 +34,9 @@ def open_session(path: Path, ends: list[tuple[str, str, int]]) -> onnxruntime.In
     `ends` are the name, the type and the rank that its input and its output must have.
     """
     onnxruntime.disable_telemetry_events()
+    _share_memory()
     options = onnxruntime.SessionOptions()
+    options.add_session_config_entry("session.use_env_allocators", "1")
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # It would keep one large buffer for each size of input.
     options.log_severity_level = 4
@@ -48,7 +67,7 @@ def cover_from(probabilities: Pixels, shape: tuple[int, ...]) -> Pixels:
 
 class OnnxEngine:
     def __init__(self, path: Path) -> None:
-        self.workers = usable_cores()
+        self.workers = thread_count()
         self._session = open_session(
             path, [("rgb", "tensor(uint8)", 4), ("probabilities", "tensor(uint8)", 4)]
         )

@@ -13,9 +13,10 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
 from landwatch_analysis.thresholds import read_thresholds
+from landwatch_contracts.cores import thread_count
 from landwatch_contracts.enums import LandCover
 from landwatch_contracts.errors import InputError
-from landwatch_models.engine import Pixels, usable_cores
+from landwatch_models.engine import Pixels
 from landwatch_models.labels import ANY
 from landwatch_models.onnx_engine import cover_from
 from landwatch_training.crops import Batches
@@ -54,7 +55,7 @@ def fit_baseline(name: str, tiles: Tiles, resolution_m: float, settings: Setting
         planes[seen] = (shares.T * 255 + 0.5).reshape(-1, *pixels.shape[:2])
         return cover_from(planes, rgba.shape)
 
-    return Contender(name, segment, resolution_m, read_thresholds({}), usable_cores())
+    return Contender(name, segment, resolution_m, read_thresholds({}), thread_count())
 
 
 def _sample(tiles: Tiles, resolution_m: float, settings: Settings) -> tuple[Any, Any]:
@@ -74,7 +75,7 @@ def _sample(tiles: Tiles, resolution_m: float, settings: Settings) -> tuple[Any,
 
 def _forest(features: Any, classes: Any, seed: int) -> Callable[[Any], Any]:
     forest = RandomForestClassifier(
-        60, min_samples_leaf=5, random_state=seed, n_jobs=usable_cores()
+        60, min_samples_leaf=5, random_state=seed, n_jobs=thread_count()
     )
     predict: Callable[[Any], Any] = forest.fit(features, classes).set_params(n_jobs=1).predict_proba
     return predict

@@ -10,9 +10,9 @@ import torch
 from torch import Tensor, nn
 from torch.utils.data import DataLoader
 
+from landwatch_contracts.cores import thread_count
 from landwatch_contracts.errors import LandwatchError
 from landwatch_models.card import CLASSES
-from landwatch_models.engine import usable_cores
 from landwatch_models.networks.light_unet import LightUNet
 from landwatch_models.networks.served import Standardise
 from landwatch_training.checkpoint import History, Point, restore_checkpoint, save_checkpoint
@@ -84,7 +84,7 @@ def fit(
         batches,
         batch_size=None,
         sampler=range(history.step, settings.steps),
-        num_workers=min(usable_cores() - 1, 12) if device == "cuda" else 0,
+        num_workers=thread_count() - 1 if device == "cuda" else 0,
         pin_memory=device == "cuda",
     )
     began, cpu_began = time.monotonic() - history.seconds, time.process_time() - history.cpu_seconds

@@ -9,7 +9,7 @@ from geoalchemy2.shape import from_shape, to_shape
 from landwatch_contracts.errors import InputError
 from landwatch_contracts.ids import content_id
 from landwatch_contracts.messages import SiteChanged, SurveyIngested
-from landwatch_geo.grid import Grid
+from landwatch_geo.grid import WIDEST_SITE_DEGREES, Grid
 from landwatch_geo.imagery import Orthophoto, open_orthophoto
 from landwatch_geo.options import ImageryOptions
 from landwatch_ingest.drafts import Draft
@@ -22,8 +22,6 @@ from landwatch_platform.work import Work
 
 NEAR_DEGREES = 0.2
 """About 20 km. Further from all the site's surveys, its layers would say nothing true."""
-WIDEST_SITE_DEGREES = 4.0
-"""One UTM zone stays true to 0.5% in area this far beyond a site's first survey."""
 TICK = datetime.timedelta(microseconds=1)
 
 

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Collection
 
-from landwatch_geo.cores import thread_count
+from landwatch_contracts.cores import thread_count
 from landwatch_platform.tables.preprocess import Cog, Preparation
 from landwatch_platform.work import Work
 from landwatch_portal.drawing import rasters
