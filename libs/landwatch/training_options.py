@@ -20,6 +20,7 @@ PATH = click.Path(path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 POSITIVE = click.FloatRange(0, 1e6, min_open=True)
 ARCHITECTURES = (
+    "fine-unet",
     "light-unet",
     "unet-resnet50",
     "unet-resnet101",
@@ -88,9 +89,9 @@ def budget_options(command: Command) -> Command:
         "--crop",
         "crop_px",
         type=click.Choice(range(64, 1025, 32)),
-        default=256,
+        default=192,
         metavar="PX",
-        help="The side of a crop, a multiple of 32: 256.",
+        help="The side of a crop, a multiple of 32: 192.",
     )
     @click.option(
         "--learning-rate", type=POSITIVE, metavar="RATE", help="0.0002, or 0.001 for fresh weights."

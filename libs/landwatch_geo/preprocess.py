@@ -19,12 +19,8 @@ from landwatch_geo.quality import Quality, rate_quality
 from landwatch_geo.raster import Raster
 from landwatch_geo.standardise import standardise, standardise_heights
 from landwatch_geo.warp import Warp
-from landwatch_geo.window import Window
 
 __all__ = ["Prepared", "Reference", "preprocess"]
-
-STRIDE_PX = 32
-"""Block images start on multiples of the model's stride, so that it sees each place in one way."""
 
 
 @dataclass(frozen=True)
@@ -76,9 +72,7 @@ def _cut(
     def cut(block: Block) -> None:
         core = grid.window_of(block)
         ground = shapely.intersection(reach, grid.outline(core.grown(halo_px)))
-        left, top, right, bottom = grid.window_around(ground)
-        window = Window(left - left % STRIDE_PX, top - top % STRIDE_PX, right, bottom)
-        raster = (warp.undo if warp else read_window)(raw, grid, window)
+        raster = (warp.undo if warp else read_window)(raw, grid, grid.window_around(ground))
         if raster and (own := raster.cropped(core)) and own.valid.any():
             into[block] = raster
 

@@ -17,9 +17,11 @@ WEIGHTS_FILE = "network.safetensors"
 FORMAT = 1
 NO_GROUND = "MULTIPOLYGON EMPTY"
 SAM_WINDOW_PX = 448
+FINE_STRIDE_PX = 64
 CLASSES = tuple(cover.name.lower() for cover in LandCover)
 
 Architecture = Literal[
+    "fine-unet",
     "light-unet",
     "unet-resnet50",
     "unet-resnet101",
@@ -66,6 +68,11 @@ class ModelCard(BaseModel):
     def fixed_px(self) -> int | None:
         """The only size of input that the network takes, if it takes only one."""
         return SAM_WINDOW_PX if self.architecture.startswith("sam") else None
+
+    @property
+    def stride_px(self) -> int:
+        """The network sees a place in one way only in images that start this far apart."""
+        return FINE_STRIDE_PX if self.architecture == "fine-unet" else 32
 
     @field_validator("classes")
     @classmethod

@@ -12,8 +12,8 @@ from landwatch_models.card import DEFAULT_FOLDER, ONNX_FILE, ModelCard, read_car
 from landwatch_models.engine import Engine, Pixels, has_gpu
 from landwatch_models.verifier import Verify, load_verifier
 
-STRIDE_PX = 32
 HALO_PX = 64
+"""The context on each side of a window, where an image is too large for one."""
 WINDOW_PX = 1472
 """The most that the network sees at once, which bounds its memory: a block with a wide halo."""
 HEAVY_WINDOW_PX = 768
@@ -38,15 +38,16 @@ class Model:
         """The cover of an image at the card's resolution, all zeros where alpha is.
 
         Two images agree on the ground that they share, away from their sides, if their corners
-        are a multiple of 32 pixels apart. Threads may share a model.
+        are a multiple of the card's stride apart. Threads may share a model.
         """
         cover = np.zeros(rgba.shape, np.uint8)
         valid = np.ascontiguousarray(rgba[..., 3])
         left, top, width, height = cv2.boundingRect(valid)
-        light = self.card.architecture == "light-unet"
+        light = self.card.architecture in ("fine-unet", "light-unet")
         size = self.card.fixed_px or (WINDOW_PX if light else HEAVY_WINDOW_PX)
+        stride = self.card.stride_px
         for (rows, kept_rows), (columns, kept_columns) in product(
-            _spans(top, top + height, size), _spans(left, left + width, size)
+            _spans(top, top + height, size, stride), _spans(left, left + width, size, stride)
         ):
             seen = valid[rows, columns]
             if seen[kept_rows, kept_columns].any():
@@ -57,7 +58,8 @@ class Model:
 
     def _filled(self, rgba: Pixels, valid: Pixels) -> Pixels:
         """The colours, at a size that the network takes."""
-        height, width = (self.card.fixed_px or side + -side % STRIDE_PX for side in valid.shape)
+        stride = self.card.stride_px
+        height, width = (self.card.fixed_px or side + -side % stride for side in valid.shape)
         rgb = np.empty((height, width, 3), np.uint8)
         rgb[:] = np.tile(np.uint8(NO_DATA_COLOUR), (width, 1))  # type: ignore[arg-type]
         inside = rgb[: valid.shape[0], : valid.shape[1]]
@@ -65,9 +67,9 @@ class Model:
         return rgb
 
 
-def _spans(first: int, stop: int, size: int) -> Iterator[tuple[slice, slice]]:
+def _spans(first: int, stop: int, size: int, stride: int) -> Iterator[tuple[slice, slice]]:
     """Overlapping windows along one axis, each with the part of it that is kept."""
-    start, margin = first - first % STRIDE_PX, 0
+    start, margin = first - first % stride, 0
     while start + size < stop:
         yield slice(start, start + size), slice(margin, size - HALO_PX)
         start, margin = start + size - 2 * HALO_PX, HALO_PX

@@ -45,6 +45,8 @@ class Batches(Dataset[tuple[Tensor, Tensor]]):
 
     def _augmented(self, random: Generator) -> tuple[Pixels, Pixels]:
         rgb, label = self._crop(random)
+        if random.random() < 0.25:
+            scenery.splice(rgb, label, *self._crop(random), random)
         if random.random() < 0.08:
             scenery.lay_road(rgb, label, random)
         elif random.random() < 0.04:
@@ -71,7 +73,7 @@ class Batches(Dataset[tuple[Tensor, Tensor]]):
         )
         found = label[rows, columns]
         best = np.argmax((found > 0) * 1 + (found == ROOF) * (random.random() < 0.2))
-        zoom = random.uniform(0.3, 0.8) if random.random() < 0.25 else random.uniform(-0.25, 0.35)
+        zoom = random.uniform(0.3, 0.8) if random.random() < 0.2 else random.uniform(-0.35, 0.3)
         step = self._resolution_m / gsd / math.exp(zoom)
         reach = self._crop_px * step * 0.4
         centre = np.array([columns[best], rows[best]]) + random.uniform(-0.5, 0.5, 2) * reach

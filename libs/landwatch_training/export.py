@@ -21,7 +21,7 @@ def write_model(network: nn.Module, card: ModelCard, folder: Path) -> None:
     """All files of weights are in half precision, which halves a model's size."""
     folder.mkdir(parents=True, exist_ok=True)
     network = _write_weights(network, folder / WEIGHTS_FILE)
-    example = torch.zeros(1, card.fixed_px or 64, card.fixed_px or 96, 3, dtype=torch.uint8)
+    example = torch.zeros(1, card.fixed_px or 64, card.fixed_px or 128, 3, dtype=torch.uint8)
     ends = {"rgb": [1, 2], "probabilities": [2, 3]}
     fixed: dict[str, list[int]] = {name: [] for name in ends}
     _write_graph(Served(network), example, fixed if card.fixed_px else ends, folder / ONNX_FILE)
@@ -67,6 +67,7 @@ def _write_graph(
         )
         model = onnx.load(traced)
     _halve_weights(model.graph)
+    _match_gates(model.graph)
     onnx.save(model, path)
 
 
@@ -78,3 +79,18 @@ def _halve_weights(graph: onnx.GraphProto) -> None:
             weight.CopyFrom(onnx.numpy_helper.from_array(values.astype(np.float16), f"{name}.half"))
             cast = onnx.helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT)
             graph.node.insert(0, cast)
+
+
+def _match_gates(graph: onnx.GraphProto) -> None:
+    """Declares that an enlarged gate has the shape of what it multiplies.
+
+    ONNX Runtime cannot infer that, and would copy both out of its blocked layout and back.
+    """
+    enlarged = {node.output[0] for node in graph.node if node.op_type == "Resize"}
+    for node in graph.node:
+        if node.op_type == "Mul" and enlarged.intersection(node.input):
+            shape = [1, None, f"{node.name} rows", f"{node.name} columns"]
+            graph.value_info.extend(
+                onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, shape)
+                for name in node.input
+            )

@@ -6,14 +6,17 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from landwatch_contracts.cover import CERTAINTY, CLASS
+from landwatch_contracts.cover import BUILDING, CERTAINTY, CLASS
 from landwatch_models.engine import Pixels
-from landwatch_models.labels import ANY, NOT_ROOF, SEAM
+from landwatch_models.labels import ANY, NOT_ROOF, ROOF, SEAM
 from landwatch_models.model import Model
 from landwatch_training.tiles import Tile, Tiles, rescale, resize_label
 
 Guess = Callable[[Pixels, float], Pixels]
 """From RGB and its metres a pixel to a label, at any resolution."""
+SURE_ROOF, SURE_GROUND = 0.9, 0.15
+"""Probabilities of a building."""
+BLANK_LEVEL = 4
 
 
 def cover_of(model: Model, rgb: Pixels, gsd: float) -> Pixels:
@@ -31,15 +34,29 @@ def guess_of(model: Model) -> Guess:
     return guess
 
 
+def _completed(label: Pixels, rgb: Pixels, gsd: float, model: Model) -> Pixels:
+    """Says whether unlabelled pixels are roof, where the model is sure.
+
+    Town maps leave out whole streets, and then a town's open ground would never be learnt.
+    """
+    if not (unlabelled := (label == 0) & (rgb.max(2) > BLANK_LEVEL)).any():
+        return label
+    building = resize_label(cover_of(model, rgb, gsd)[..., BUILDING], label.shape) / 255
+    sure = unlabelled & (building > SURE_ROOF), unlabelled & (building < SURE_GROUND)
+    return np.select(sure, [np.uint8(ROOF), np.uint8(NOT_ROOF)], label)
+
+
 def fill_labels(
     tiles: Tiles,
     guess: Guess,
     images: Collection[Path],
     folder: Path,
     report: Callable[[float], None],
+    completer: Model | None = None,
 ) -> Tiles:
     """Narrows "not a building" to the guess, in the training tiles of `images`.
 
+    With a `completer`, tiles that label only buildings first have their gaps filled by it.
     The new labels are written to `folder`, and those that are there already are kept.
     """
     folder.mkdir(parents=True, exist_ok=True)
@@ -48,7 +65,9 @@ def fill_labels(
         path = folder / f"{number}.png"
         if image in images and not path.exists():
             rgb, label = training.read(tile)
-            if (unnamed := label & ANY == NOT_ROOF).any():
+            if (label & ANY == NOT_ROOF).any():
+                label = _completed(label, rgb, tile.gsd, completer) if completer else label
+                unnamed = label & ANY == NOT_ROOF
                 narrowed = label & (resize_label(guess(rgb, tile.gsd), label.shape) | SEAM)
                 label = np.where(unnamed & (narrowed & ANY > 0), narrowed, label)
             path.with_suffix(".partial").write_bytes(cv2.imencode(".png", label)[1].tobytes())

@@ -52,10 +52,12 @@ def partial_loss(logits: Tensor, label: Tensor, class_weights: Tensor) -> tuple[
     edge = (_grown(roof, 1) & _grown(ground, 1)) | seam
     gap = (~_grown(~_grown(roof, 2), 2) & ground) | seam
     # Coarser logits are held to one of the pixels that each covers, a different one each step.
-    stride = label.shape[-1] // logits.shape[-1]
-    row, column = torch.randint(stride, (2,)).tolist()
+    rows, columns = (
+        ((torch.arange(cells) + torch.rand(())) * (side / cells)).long().clamp(max=side - 1)
+        for side, cells in zip(label.shape[1:], logits.shape[2:], strict=True)
+    )
     label, roof, ground, edge, gap = (
-        x[:, row::stride, column::stride].contiguous() for x in (label, roof, ground, edge, gap)
+        x[:, rows][..., columns] for x in (label, roof, ground, edge, gap)
     )
     logits = logits.float().contiguous()
     known = (roof | ground).float()

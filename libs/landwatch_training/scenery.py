@@ -29,6 +29,13 @@ def _across_a_line(size: int, random: Generator) -> np.ndarray:
     return np.asarray(abs(along - random.uniform(-0.5, 0.5) * size))
 
 
+def splice(rgb: Pixels, label: Pixels, other: Pixels, its_label: Pixels, random: Generator) -> None:
+    """A band of another place, so that a roof is known by its look and not by its town's."""
+    band = (_across_a_line(len(label), random) < random.uniform(0.1, 0.27) * len(label)).view("u1")
+    cv2.copyTo(other, band, rgb)
+    cv2.copyTo(its_label, band, label)
+
+
 def lay_road(rgb: Pixels, label: Pixels, random: Generator) -> None:
     """A straight road of asphalt or dust, which the ground's own texture shows through."""
     across, half_px = _across_a_line(len(label), random), random.uniform(10, 42)

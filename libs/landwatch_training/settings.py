@@ -8,7 +8,7 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     minutes: float | None = Field(default=None, gt=0)
     """If the steps would take longer, the schedule is squeezed to end after this long."""
     batch: int = Field(default=8, ge=2)
-    crop_px: int = Field(default=256, ge=64, multiple_of=32)
+    crop_px: int = Field(default=192, ge=64, multiple_of=32)
     learning_rate: float | None = Field(default=None, gt=0)
     """The peak. By default it is lower for a model that is already trained."""
     class_weights: dict[str, float] = {}

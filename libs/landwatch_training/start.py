@@ -14,6 +14,7 @@ from landwatch_contracts.errors import InputError
 from landwatch_models.card import Architecture
 from landwatch_models.model import Model, load_model
 from landwatch_models.networks.catalogue import build_network, load_network
+from landwatch_models.networks.fine_unet import FineUNet
 
 FRESH = "published", "random"
 LORA_RANK = 16
@@ -30,13 +31,16 @@ class Start:
     @classmethod
     def choose(cls, architecture: Architecture | None = None, origin: str | None = None) -> "Start":
         """`origin` is a model folder or one of `FRESH`. By default the shipped model is fine-tuned,
-        and another architecture starts from its published encoder.
+        and another architecture starts from its published encoder. A light U-Net can go on as a
+        fine one.
         """
         model = load_model(Path(origin) if origin and origin not in FRESH else None)
         architecture = architecture or model.card.architecture
         if origin in FRESH:
             return cls(architecture, origin, model)
-        if architecture == model.card.architecture:
+        if architecture == model.card.architecture or (
+            origin and (model.card.architecture, architecture) == ("light-unet", "fine-unet")
+        ):
             return cls(architecture, "model", model)
         if origin:
             raise InputError(
@@ -56,7 +60,9 @@ class Start:
     def network(self, seed: int) -> nn.Module:
         torch.manual_seed(seed)
         if self.fine_tuning:
-            network = load_network(self.model.folder, self.architecture)
+            network = load_network(self.model.folder, self.model.card.architecture)
+            if self.architecture != self.model.card.architecture:
+                network = FineUNet.from_light(network)
         else:
             with fetching(self.architecture):
                 network = build_network(self.architecture, pretrained=self.weights == "published")

@@ -6,7 +6,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from landwatch_contracts.errors import InputError
-from landwatch_models.card import CARD_FILE, NO_GROUND, SAM_WINDOW_PX, ModelCard, Source, write_card
+from landwatch_models.card import (
+    CARD_FILE,
+    FINE_STRIDE_PX,
+    NO_GROUND,
+    SAM_WINDOW_PX,
+    ModelCard,
+    Source,
+    write_card,
+)
 from landwatch_models.model import load_model
 from landwatch_training.checkpoint import HISTORY_FILE, History
 from landwatch_training.curves import draw_curves
@@ -46,6 +54,9 @@ def train(
     if start.architecture.startswith("sam"):  # As many pixels a step, in the only size it takes.
         batch = max(1, round(settings.batch * (settings.crop_px / SAM_WINDOW_PX) ** 2))
         settings = settings.model_copy(update={"crop_px": SAM_WINDOW_PX, "batch": batch})
+    if start.architecture == "fine-unet":
+        crop_px = settings.crop_px + -settings.crop_px % FINE_STRIDE_PX
+        settings = settings.model_copy(update={"crop_px": crop_px})
     network = start.network(settings.seed)
     work = claim(out, mark)
     filled = _filled(
@@ -117,7 +128,9 @@ def _filled(
     from landwatch_training.teacher import Teacher, thinned
 
     teacher = Teacher(training, points, start.model)
-    return fill_labels(tiles, teacher, thinned(training, TAUGHT_IMAGES), folder, report)
+    return fill_labels(
+        tiles, teacher, thinned(training, TAUGHT_IMAGES), folder, report, start.model
+    )
 
 
 def _card(

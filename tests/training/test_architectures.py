@@ -29,7 +29,7 @@ def test_trains_and_is_served_alike_by_both_engines(name, tiles, tmp_path, monke
     monkeypatch.setitem(sam.SIZES, "sam-vit-base", SHALLOW)  # The real size takes a minute.
     card = ModelCard(name="test", architecture=name, resolution_m=0.3)
     start = Start.choose(name, "random").network(0)
-    settings = Settings(steps=2, batch=2, crop_px=card.fixed_px or 160)
+    settings = Settings(steps=2, batch=2, crop_px=card.fixed_px or 192)
     network, _ = fit(start, tiles.of("train"), settings, 0.3, False, tmp_path / "state")
     before = dict(start.encoder.named_parameters())
     changed = [key for key, p in network.encoder.named_parameters() if not p.equal(before[key])]

@@ -9,6 +9,7 @@ from torch import nn
 
 from landwatch_contracts.errors import InputError
 from landwatch_models.card import WEIGHTS_FILE, Architecture
+from landwatch_models.networks.fine_unet import FineUNet
 from landwatch_models.networks.light_unet import LightUNet
 from landwatch_models.networks.segnet import SegNet
 
@@ -18,6 +19,8 @@ Network = TypeVar("Network", bound=nn.Module)
 def build_network(architecture: Architecture, *, pretrained: bool = False) -> nn.Module:
     """With `pretrained`, the encoder's published weights are fetched from Hugging Face."""
     family, _, encoder = architecture.partition("-")
+    if family == "fine":
+        return FineUNet(pretrained)
     if family == "light":
         return LightUNet(pretrained)
     if family == "segnet":
