@@ -86,9 +86,11 @@ def run(
         settled = read_thresholds({**loaded.card.thresholds, **(thresholds or {})})
         results = Pipeline(loaded, settled, Path(scratch), on_progress).run(site, surveys, layers)
         results = clip_results(results)
-        if out is not None:
+        if out is None:
+            summary = summarise(results)
+        else:
             on_progress("Writing the report", 0, 1)
-            write_outputs(results, Path(out), polygons=polygons)
+            summary = write_outputs(results, Path(out), polygons=polygons)
             on_progress("Writing the report", 1, 1)
 
     notes = [layer.description for layer in layers.values()]
@@ -106,6 +108,6 @@ def run(
         findings=results.findings.to_crs(4326),
         buildings=results.surveys[-1].footprints.to_crs(4326),
         register=results.register.entries.to_crs(4326) if results.register else None,
-        summary=summarise(results),
+        summary=summary,
         notes=notes,
     )

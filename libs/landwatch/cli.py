@@ -1,5 +1,7 @@
 """The `landwatch` command: finds the commands, and turns errors into messages."""
 
+import atexit
+import gc
 import importlib
 import os
 import pkgutil
@@ -42,3 +44,6 @@ def main() -> None:
     """Find new buildings and lost farmland in drone orthophotos."""
     # The stages give each core a block, and OpenBLAS's own threads would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The libraries are many objects, which the collector would search as they load and go.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)

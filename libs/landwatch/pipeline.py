@@ -19,6 +19,7 @@ from landwatch_analysis.results import SiteResults
 from landwatch_analysis.segment import segment_block
 from landwatch_analysis.survey import MappedSurvey
 from landwatch_analysis.thresholds import Thresholds
+from landwatch_contracts.cores import thread_count
 from landwatch_contracts.enums import LayerKind
 from landwatch_geo.blocks import BlockFolder
 from landwatch_geo.cores import map_on_cores
@@ -79,21 +80,7 @@ class Pipeline:
                 given.orthophoto, files.dsms, given.options, grid, references, image, heights
             )
 
-        def segment(block: Block) -> None:
-            cover[block] = segment_block(image[block], block, grid, self.model)
-
-        def classify(block: Block) -> GeoDataFrame:
-            return classify_block(
-                image[block], cover[block], block, grid, self.model, self.thresholds
-            )
-
-        # The largest first, so that no core is left with a whole block at the end.
-        blocks = sorted(image, key=lambda block: -image[block].pixels.size)
-        with self.stage("segment", task := f"Mapping {files.name}"):
-            for done, _ in enumerate(map_on_cores(segment, blocks, self.model.workers)):
-                self.on_progress(task, done, len(blocks))
-        with self.stage("classify", f"Outlining the buildings of {files.name}"):
-            footprints = join_blocks(list(map_on_cores(classify, blocks)), grid, self.thresholds)
+        footprints = self.map_blocks(files.name, image, cover, grid)
         return MappedSurvey(
             id=survey_id,
             name=files.name,
@@ -107,6 +94,33 @@ class Pipeline:
             heights=heights,
             footprints=footprints,
         )
+
+    def map_blocks(
+        self, name: str, image: BlockFolder, cover: BlockFolder, grid: Grid
+    ) -> GeoDataFrame:
+        """Segments and classifies. The network leaves the interpreter to the other's loops."""
+        segmenting: list[float] = []
+
+        def footprints(block: Block) -> GeoDataFrame:
+            started, pixels = time.perf_counter(), image[block]
+            cover[block] = found = segment_block(pixels, block, grid, self.model)
+            segmenting.append(time.perf_counter() - started)
+            return classify_block(pixels, found, block, grid, self.model, self.thresholds)
+
+        # The largest first, so that no core is left with a whole block at the end.
+        blocks = sorted(image, key=lambda block: -image[block].pixels.size)
+        threads = min(len(blocks) or 1, max(thread_count(), self.model.workers))
+        pieces = []
+        self.on_progress(task := f"Mapping {name}", 0, len(blocks))
+        started = time.perf_counter()
+        for piece in map_on_cores(footprints, blocks, threads):
+            pieces.append(piece)
+            self.on_progress(task, len(pieces), len(blocks))
+        joined = join_blocks(pieces, grid, self.thresholds)
+        release_memory()
+        self.seconds["segment"] += (share := sum(segmenting) / threads)
+        self.seconds["classify"] += time.perf_counter() - started - share
+        return joined
 
     @contextmanager
     def stage(self, name: str, task: str) -> Iterator[None]:

@@ -10,7 +10,6 @@ import rasterio.shutil
 import shapely
 from affine import Affine
 
-from landwatch_geo.cores import thread_count
 from landwatch_geo.grid import Grid
 from landwatch_geo.imagery import Orthophoto
 from landwatch_geo.standardise import standardise
@@ -26,7 +25,10 @@ def write_cog(orthophoto: Orthophoto, path: Path, shift_m: tuple[float, float] =
     frames = [source.placement.outline(grid.crs) for source in orthophoto.sources]
     whole = grid.window_around(shapely.GeometryCollection(frames))
     moved = Affine.translation(*np.multiply(shift_m, -stretch))
-    with TemporaryDirectory(prefix="landwatch-") as scratch:
+    with (
+        TemporaryDirectory(prefix="landwatch-") as scratch,
+        rasterio.Env(COG_TMP_COMPRESSION="NONE"),
+    ):
         # The COG driver can only copy, so the blocks first go to a plain, sparse GeoTIFF.
         with rasterio.open(
             Path(scratch, "plain.tif"),
@@ -59,5 +61,4 @@ def write_cog(orthophoto: Orthophoto, path: Path, shift_m: tuple[float, float] =
             overview_resampling="AVERAGE",
             sparse_ok=True,
             bigtiff="IF_SAFER",
-            num_threads=thread_count(),
         )

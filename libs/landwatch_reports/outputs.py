@@ -4,6 +4,7 @@ import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from landwatch_analysis.results import SiteResults
 from landwatch_analysis.survey import MappedSurvey
@@ -18,8 +19,11 @@ from landwatch_reports.summary import summarise
 __all__ = ["check_out", "write_outputs"]
 
 
-def write_outputs(results: SiteResults, out: Path, *, polygons: bool = False) -> None:
-    """Replaces the results in `out` all together, or on any failure leaves it as it was."""
+def write_outputs(results: SiteResults, out: Path, *, polygons: bool = False) -> dict[str, Any]:
+    """Replaces the results in `out` all together, or on any failure leaves it as it was.
+
+    Gives the summary as it was written.
+    """
     started = time.perf_counter()
     results = clip_results(results)
     latest, summary = results.surveys[-1], summarise(results)
@@ -40,6 +44,7 @@ def write_outputs(results: SiteResults, out: Path, *, polygons: bool = False) ->
         summary["stage_seconds"] = {stage: round(taken, 3) for stage, taken in seconds.items()}
         summary["files"] = sorted([folder.SUMMARY, *(path.name for path in fresh.iterdir())])
         (fresh / folder.SUMMARY).write_text(json.dumps(summary, indent=2) + "\n", "utf-8")
+    return summary
 
 
 def _write_land_cover(survey: MappedSurvey, fresh: Path, polygons: bool) -> None:
