@@ -92,7 +92,7 @@ class Pipeline:
             image=image,
             cover=cover,
             heights=heights,
-            footprints=footprints,
+            read_footprints=lambda: footprints,
         )
 
     def map_blocks(

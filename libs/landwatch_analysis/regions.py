@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,7 +15,7 @@ class Region(NamedTuple):
 
 def regions_of(labels: NDArray[np.integer]) -> list[Region]:
     """One for each number but 0. They are found from the ends of runs, which are few."""
-    padded = cv2.copyMakeBorder(labels, 0, 0, 1, 1, cv2.BORDER_CONSTANT)
+    padded = np.pad(labels, ((0, 0), (1, 1)))
     rows, columns = np.divmod(np.flatnonzero(padded[:, 1:] != padded[:, :-1]), labels.shape[1] + 1)
     starting, ending = padded[rows, columns + 1], padded[rows, columns]
     top, left = np.full((2, starting.max(initial=0) + 1), max(labels.shape))

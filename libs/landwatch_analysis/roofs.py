@@ -34,5 +34,6 @@ def label_roofs(
                 (~seeds).view(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
             )
             # OpenCV numbers the seed pixels from 1, in reading order.
-            np.copyto(labels[box], own_cores[seeds].take(nearest - 1) + len(clusters), where=own)
+            core = own_cores[seeds].take(np.asarray(nearest, np.intp) - 1)
+            np.copyto(labels[box], len(clusters) + core, where=own)
     return labels

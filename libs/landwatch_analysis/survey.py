@@ -1,6 +1,7 @@
 """A survey as the stages after segmentation see it."""
 
 import datetime
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from geopandas import GeoDataFrame
@@ -30,5 +31,10 @@ class MappedSurvey:
     cover: Blocks
     heights: Blocks
     """Empty without a surface model."""
-    footprints: GeoDataFrame
-    """With `area_m2` and `confidence`."""
+    read_footprints: Callable[[], GeoDataFrame]
+    """Called when they are needed, as a long history of them would not fit in memory."""
+
+    @property
+    def footprints(self) -> GeoDataFrame:
+        """With `area_m2` and `confidence`."""
+        return self.read_footprints()

@@ -1,8 +1,10 @@
 """Loads what the stages take: mapped surveys, layers and thresholds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
 
 import shapely
+from geopandas import GeoDataFrame
 from sqlmodel import Session, func, select
 
 from landwatch_analysis.survey import MappedSurvey
@@ -20,14 +22,20 @@ from landwatch_platform.tables.preprocess import Preparation
 from landwatch_platform.timeline import Step
 from landwatch_platform.work import Work
 
+KEPT_FOOTPRINTS = 5
+"""Those of a survey and of the few before it, which one comparison reads again and again."""
+
 
 def load_surveys(work: Work, steps: Sequence[Step]) -> list[MappedSurvey]:
-    """Their rasters are fetched when they are read, into one bounded cache."""
+    """Their rasters and footprints are fetched when they are read, into bounded caches."""
     cache = BlockCache()
-    return [_load_survey(work, step, cache) for step in steps]
+    frames = lru_cache(KEPT_FOOTPRINTS)(partial(get_frame, work.store))
+    return [_load_survey(work, step, cache, frames) for step in steps]
 
 
-def _load_survey(work: Work, step: Step, cache: BlockCache) -> MappedSurvey:
+def _load_survey(
+    work: Work, step: Step, cache: BlockCache, frames: Callable[[str], GeoDataFrame]
+) -> MappedSurvey:
     row, store = work.session.get_one(Preparation, step.preparation), work.store
     return MappedSurvey(
         id=step.survey,
@@ -40,7 +48,7 @@ def _load_survey(work: Work, step: Step, cache: BlockCache) -> MappedSurvey:
         image=BucketBlocks(store, keys.images(row.id), row.image_blocks, cache),
         cover=BucketBlocks(store, keys.covers(step.mapping), row.image_blocks, cache),
         heights=BucketBlocks(store, keys.heights(row.id), row.height_blocks, cache),
-        footprints=get_frame(store, keys.footprints(step.mapping)),
+        read_footprints=partial(frames, keys.footprints(step.mapping)),
     )
 
 

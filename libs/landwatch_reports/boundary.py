@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 import shapely
+from geopandas import GeoDataFrame
 from rasterio.features import geometry_mask
 from shapely.geometry.base import BaseGeometry
 
@@ -36,16 +38,20 @@ def clip_results(results: SiteResults) -> SiteResults:
     surveys: list[MappedSurvey] = []
     summaries = {}
     for survey in results.surveys:
-        footprints = clip_to_boundary(survey.footprints, boundary)
         clipped = replace(
             survey,
             coverage=survey.coverage.intersection(inside),
             cover=_ClippedCover(survey, inside),
-            footprints=footprints.assign(area_m2=footprints.area.round(1)),
+            read_footprints=cache(partial(_clipped_footprints, survey, boundary)),
         )
         summaries[survey.id] = _count(clipped, surveys)
         surveys.append(clipped)
     return replace(results, surveys=surveys, summaries=summaries)
+
+
+def _clipped_footprints(survey: MappedSurvey, boundary: GeoDataFrame) -> GeoDataFrame:
+    footprints = clip_to_boundary(survey.footprints, boundary)
+    return footprints.assign(area_m2=footprints.area.round(1))
 
 
 class _ClippedCover(Blocks):

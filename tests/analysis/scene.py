@@ -1,6 +1,7 @@
 """Surveys whose cover says exactly what a test wants, to test the logic without a model."""
 
 import datetime
+from functools import cache
 from types import SimpleNamespace
 
 import cv2
@@ -97,7 +98,7 @@ def survey(
         image=images,
         cover=covers,
         heights=surface,
-        footprints=join_blocks(pieces, grid, THRESHOLDS),
+        read_footprints=cache(lambda: join_blocks(pieces, grid, THRESHOLDS)),
     )
 
 

@@ -64,7 +64,7 @@ def survey(month, built):
         image=blocks[0],
         cover=blocks[1],
         heights={},
-        footprints=frame([HOUSE] * built, area_m2=300.0, confidence=0.9),
+        read_footprints=lambda: frame([HOUSE] * built, area_m2=300.0, confidence=0.9),
     )
 
 
