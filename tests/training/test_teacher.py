@@ -3,10 +3,12 @@ import numpy as np
 import pytest
 
 from landwatch_contracts.errors import InputError
-from landwatch_models.labels import NOT_ROOF
+from landwatch_models.labels import NOT_ROOF, ROOF
 from landwatch_models.model import load_model
+from landwatch_training.fill import fill_labels
 from landwatch_training.teacher import Teacher
 from landwatch_training.tiles import Tile, Tiles
+from tests.models.village import draw_village
 
 FIELD, BARELAND = 8, 16
 
@@ -47,3 +49,26 @@ def test_points_on_other_images_are_refused(unnamed, tmp_path):
     (points := tmp_path / "points.csv").write_text("image,column,row,label\nelse/b.png,1,1,4")
     with pytest.raises(InputError, match=r"else/b\.png"):
         Teacher(unnamed, points, load_model())
+
+
+def test_gaps_in_a_towns_labels_are_filled_where_the_model_is_sure(tmp_path):
+    rgba, roofs = draw_village(256, 320)
+    rgba[:, 300:] = 0
+    label = np.where(roofs, ROOF, NOT_ROOF).astype(np.uint8)
+    label[:, 128:] = 0
+    tile = Tile(image=tmp_path / "a.png", label=tmp_path / "label.png", gsd=0.3, split="train")
+    cv2.imwrite(str(tile.image), rgba[..., 2::-1])
+    cv2.imwrite(str(tile.label), label)
+
+    def filled(name, *completer):
+        def guess(rgb, gsd):
+            return np.full((1, 1), FIELD, np.uint8)
+
+        tiles = fill_labels(Tiles([tile]), guess, [tile.image], tmp_path / name, float, *completer)
+        return tiles.read(next(iter(tiles)))[1]
+
+    assert not filled("plain")[:, 128:].any()
+    completed, truth = filled("completed", load_model()), np.where(roofs, ROOF, FIELD)
+    assert (completed == truth)[:, :128].all()
+    assert (completed == truth)[:, 128:300].mean() > 0.9
+    assert not completed[:, 300:].any()

@@ -37,9 +37,8 @@ class FineUNet(LightUNet):
         return fine.eval()
 
     def forward(self, image: Tensor) -> Tensor:
-        features = [
-            self._finest_by_strips(image) if torch.jit.is_tracing() else self._finest(image)
-        ]
+        finest = self._finest_by_strips if torch.onnx.is_in_onnx_export() else self._finest
+        features = [finest(image)]
         for stages in (2,), (3, 4), (5, 6):
             x = features[-1]
             for stage in stages:
