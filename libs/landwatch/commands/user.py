@@ -5,14 +5,14 @@ from urllib.parse import quote
 
 import click
 
-from landwatch.printing import print_table
+from landwatch.printing import plain, print_table
 
 ROLES = click.Choice(["uploader", "inspector", "admin"])
 
 
 @click.group()
 def command() -> None:
-    """Add the portal's users, and list or disable them. The portal's People page does the same."""
+    """Add the portal's users, and list, disable or enable them, as the People page does."""
 
 
 @command.command()
@@ -55,10 +55,22 @@ def list_users() -> None:
 @click.argument("name")
 def disable(name: str) -> None:
     """Log a user out everywhere, and keep them out. What they did stays in the histories."""
+    _set_disabled(name, True)
+
+
+@command.command()
+@click.argument("name")
+def enable(name: str) -> None:
+    """Let a disabled user log in again."""
+    _set_disabled(name, False)
+
+
+def _set_disabled(name: str, disabled: bool) -> None:
     from landwatch.client.connection import Connection
 
     with Connection.find() as connection:
-        connection.call("PATCH", _address(name), json={"disabled": True})
+        user = connection.call("PATCH", _address(name), json={"disabled": disabled})
+    click.echo(plain(f"{user['name']} is {'disabled' if disabled else 'enabled'}."))
 
 
 def _address(name: str) -> str:

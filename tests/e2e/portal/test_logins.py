@@ -111,6 +111,10 @@ def test_a_new_password_or_invitation_or_disabling_ends_logins(stack, user, name
         line for line in stack.command("user", "list").splitlines() if name in line
     )
 
+    stack.command("user", "enable", name)
+    follow(other := new_http(), stack.command("user", "invite", name))
+    assert other.get("/api/me").status_code == 200
+
 
 def test_a_tokens_link_lasts_no_longer_than_the_token_or_its_time(stack, new_http):
     made = stack.client.call("POST", "/tokens", json={"name": "kiosk", "role": "uploader"})
