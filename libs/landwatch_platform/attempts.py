@@ -89,5 +89,10 @@ def discard(work: Work, letter: DeadLetter) -> None:
     letter.discarded = True
 
 
+def clear_letters(work: Work, survey: str) -> None:
+    """For a survey that starts afresh. Even a discarded letter would keep it failed."""
+    work.session.execute(delete(DeadLetter).where(col(DeadLetter.survey) == survey))
+
+
 def _storable(text: str) -> str:
     return text.replace("\0", "\ufffd")

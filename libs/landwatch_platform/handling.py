@@ -117,9 +117,10 @@ class Handling:
             log.exception("Try %d of %d failed", tries, settings.max_tries)
             if tries < settings.max_tries:
                 return settings.retry_s * 2.0 ** (tries - 1)
+            cause = f"{type(error).__name__}: {error}".rstrip(".")
             await self._bury(
-                f"{service} failed {tries} times with {type(error).__name__}: {error}. Its log "
-                "has the details. Replay it with `landwatch dead-letters`."
+                f"{service} failed {tries} times with {cause}. Its log has the details. "
+                "Replay it with `landwatch dead-letters`."
             )
         else:
             self._note("handled")

@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from geoalchemy2.shape import from_shape, to_shape
@@ -36,13 +37,15 @@ def record_surveys(
 
 
 def _record(work: Work, plan: SitePlan, draft: Draft, received_at: datetime.datetime) -> str:
-    if known := _known(plan, draft):
+    if known := _known(work, plan, draft):
         return known.id
     revisions = _revisions(plan, draft)
     draft = _completed(draft, revisions)
-    if known := _known(plan, draft):
+    if known := _known(work, plan, draft):
         return known.id
     survey_id = content_id(plan.site, draft.date, draft.content)
+    while plan.find(survey_id):  # It was refused before, and that row stays.
+        survey_id = content_id(survey_id)
     row = Survey(
         id=survey_id,
         site=plan.site,
@@ -72,13 +75,24 @@ def _record(work: Work, plan: SitePlan, draft: Draft, received_at: datetime.date
     return survey_id
 
 
-def _known(plan: SitePlan, draft: Draft) -> PlannedSurvey | None:
-    """The same bytes are the same survey, unless they come with another date."""
-    for survey in plan.surveys:
-        same_date = draft.date in (None, survey.date, survey.row.date)
-        if same_date and Draft.of(survey.row).content == draft.content:
-            return survey
-    return None
+def _known(work: Work, plan: SitePlan, draft: Draft) -> PlannedSurvey | None:
+    """The same bytes are the same survey, unless they come with another date.
+
+    A refusal stands only while it holds: the survey that it lay far from may have been withdrawn.
+    """
+    same = [
+        survey
+        for survey in plan.surveys
+        if draft.date in (None, survey.date, survey.row.date)
+        and Draft.of(survey.row).content == draft.content
+    ]
+    if accepted := [survey for survey in same if not survey.row.error]:
+        return accepted[0]
+    if same and draft.images:
+        with suppress(InputError):
+            _check(work, plan, draft)
+            return None
+    return same[0] if same else None
 
 
 def _revisions(plan: SitePlan, draft: Draft) -> list[PlannedSurvey]:
@@ -120,6 +134,7 @@ def _check(work: Work, plan: SitePlan, draft: Draft) -> Orthophoto:
     if apart and (min(apart) > NEAR_DEGREES or apart[0] > WIDEST_SITE_DEGREES):
         raise InputError(
             f"{draft.name} lies at latitude {latitude:.4f}, longitude {longitude:.4f}, nowhere "
-            f"near {plan.active[0].row.name}. Check its georeference, or upload it to another site."
+            f"near {plan.active[0].row.name}. Check its georeference, or upload it to another "
+            "site. If the other is the mistake, withdraw that and upload this one again."
         )
     return orthophoto

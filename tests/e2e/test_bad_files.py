@@ -43,15 +43,23 @@ def test_a_file_that_fails_late_fails_only_itself(stack, site, farmland, tmp_pat
 
 
 def test_what_belongs_to_another_place_is_refused(stack, site, farmland, tmp_path):
-    suez = draw_site(tmp_path, size_m=130, resolution_m=0.3, centre=(32.5, 30), events=())
+    aswan = draw_site(tmp_path, size_m=130, resolution_m=0.3, centre=(32.9, 24), events=())
     stack.upload(site, farmland.images[0])
 
-    survey = stack.command("upload", suez.images[1], "--site", site, status=2)
-    layer = stack.command("layer", "zones", suez.zones, "--site", site, status=2)
+    survey = stack.command("upload", aswan.images[1], "--site", site, status=2)
+    layer = stack.command("layer", "zones", aswan.zones, "--site", site, status=2)
 
     assert "another site" in survey
     assert "away from the imagery" in layer
     assert stack.client.call("GET", f"/sites/{site}/layers") == []
+
+    assert stack.command("upload", aswan.images[1], "--site", site, status=2) == survey
+    stack.command("survey", "withdraw", farmland.images[0].name, "--site", site)
+    (accepted,) = stack.upload(site, aswan.images[1])
+    assert stack.upload(site, aswan.images[1])[0].id == accepted.id
+    assert [s.state for s in stack.client.surveys(site)] == ["withdrawn", "failed", "done"]
+    back = stack.command("survey", "restore", farmland.images[0].name, "--site", site, status=2)
+    assert "nowhere near" in back
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,10 @@
 from sqlmodel import select
 
+from landwatch_contracts.messages import SurveyIngested
+from landwatch_contracts.routes import Route, Service
 from landwatch_ingest.sweep import announce_missed
 from landwatch_platform import keys
+from landwatch_platform.attempts import bury
 from landwatch_platform.tables.preprocess import Preparation
 from landwatch_platform.work import Backends
 from tests.ops.waiting import until
@@ -25,7 +28,7 @@ def test_a_dead_letter_fails_its_survey_until_it_is_replayed(stack, site, farmla
         store.put(key, b'{"format": 99}\n')
     (letter,) = until(lambda: letters(stack, site), "the dead letter")
     (survey,) = stack.client.surveys(site)
-    assert survey.state == "failed" and "needs a later release" in survey.error
+    assert survey.state == "failed" and "needs a later release of Landwatch. Its" in survey.error
     assert letter["id"] in stack.command("dead-letters")
     assert "withdraw its survey" in stack.command(
         "dead-letters", "--discard", letter["id"], status=2
@@ -35,6 +38,20 @@ def test_a_dead_letter_fails_its_survey_until_it_is_replayed(stack, site, farmla
     stack.command("dead-letters", "--replay", letter["id"])
     assert [survey.state for survey in stack.client.wait(upload)] == ["done"]
     assert not letters(stack, site)
+
+
+def test_a_survey_whose_letter_was_discarded_can_be_restored(stack, site, farmland):
+    (survey,) = stack.upload(site, farmland.images[0])
+    message = SurveyIngested(site=site, survey=survey.id)
+    route = Route(SurveyIngested, Service.PREPROCESS)
+    with stack.backends.work() as work:
+        bury(work, site, route, b"{}", message, "A fault", blocking=True)
+    stack.command("survey", "withdraw", survey.id, "--site", site)
+    stack.command("dead-letters", "--discard", site)
+
+    stack.command("survey", "restore", survey.id, "--site", site, "--wait")
+
+    assert [survey.state for survey in stack.client.surveys(site)] == ["done"]
 
 
 def test_the_sweep_does_not_bring_back_an_upload_that_was_given_up(stack, site):

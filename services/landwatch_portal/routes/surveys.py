@@ -1,15 +1,19 @@
 """Surveys, and corrections to them."""
 
 from fastapi import APIRouter
+from geoalchemy2.shape import to_shape
 
 from landwatch_contracts.errors import InputError
 from landwatch_contracts.manifest import SiteName
 from landwatch_contracts.messages import SiteChanged
 from landwatch_contracts.resources import SurveyCorrection, SurveyInfo, SurveyState
-from landwatch_platform.site_plan import read_plan
+from landwatch_geo.grid import WIDEST_SITE_DEGREES
+from landwatch_platform import attempts
+from landwatch_platform.site_plan import SitePlan, read_plan
 from landwatch_platform.tables.portal import Correction
 from landwatch_portal.access import Admin, Anyone
 from landwatch_portal.dependencies import Committed
+from landwatch_portal.flight_dates import check_flight_date
 from landwatch_portal.progress import Progress
 
 router = APIRouter(prefix="/api/sites/{site}/surveys", tags=["surveys"])
@@ -31,6 +35,7 @@ def correct_survey(
     caller: Admin, site: SiteName, survey: str, correction: SurveyCorrection, work: Committed
 ) -> SurveyInfo:
     """Redates, withdraws or restores it. Nothing is deleted."""
+    check_flight_date(correction.date)
     work.lock("corrections", site)
     before = Progress(work.session, site).survey(survey)
     date = None if correction.date == before.date else correction.date
@@ -41,7 +46,12 @@ def correct_survey(
     work.session.add(
         Correction(site=site, survey=survey, date=date, withdrawn=withdrawn, author=caller.name)
     )
-    active = read_plan(work.session, site).active
+    if withdrawn is False:
+        attempts.clear_letters(work, survey)
+    plan = read_plan(work.session, site)
+    if withdrawn is False:
+        _check_place(plan, survey)
+    active = plan.active
     day = next((s.date for s in active if s.id == survey), None)
     if rival := next((s for s in active if day and s.date == day and s.id != survey), None):
         raise InputError(
@@ -50,3 +60,14 @@ def correct_survey(
         )
     work.publish(SiteChanged(site=site))
     return Progress(work.session, site).survey(survey)
+
+
+def _check_place(plan: SitePlan, restored: str) -> None:
+    """While it was out, the site may have been filled with surveys of another place."""
+    rows = {survey.id: survey.row for survey in plan.active}
+    if (own := rows.pop(restored, None)) and rows:
+        first = next(iter(rows.values()))
+        if to_shape(own.outline).distance(to_shape(first.outline)) > WIDEST_SITE_DEGREES:
+            raise InputError(
+                f"{own.name} lies nowhere near {first.name}. Upload it to another site."
+            )

@@ -4,10 +4,11 @@ from typing import TypeVar
 
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, ValidationError
-from sqlmodel import select
+from sqlmodel import col, select
 from starlette.concurrency import run_in_threadpool
 
 from landwatch_contracts.errors import InputError
+from landwatch_contracts.ids import content_id
 from landwatch_contracts.manifest import FileSet, Manifest, Sha256, SiteName
 from landwatch_contracts.messages import UploadReceived
 from landwatch_contracts.resources import UploadInfo
@@ -17,10 +18,11 @@ from landwatch_platform import keys
 from landwatch_platform.errors import NotFoundError
 from landwatch_platform.tables.bus import DeadLetter
 from landwatch_platform.tables.columns import now
-from landwatch_platform.tables.ingest import Upload
+from landwatch_platform.tables.ingest import Survey, Upload
 from landwatch_platform.work import Work
 from landwatch_portal.access import Uploader
 from landwatch_portal.dependencies import Committed, Scratch, receive_file
+from landwatch_portal.flight_dates import check_flight_date
 from landwatch_portal.progress import Progress
 from landwatch_portal.transfers import NewTransfer, TransferInfo, advance
 
@@ -56,12 +58,15 @@ def advance_transfer(
 
 @router.post("/uploads", status_code=202)
 def post_upload(_: Uploader, site: SiteName, manifest: Manifest, work: Committed) -> UploadInfo:
-    """The same manifest again changes nothing."""
+    """The same manifest again changes nothing, but what was refused is checked again."""
+    check_flight_date(manifest.date)
     options = checked_options(work, site, manifest, ImageryOptions)
     given = options.model_dump(mode="json", exclude_defaults=True)
     manifest = manifest.model_copy(update={"options": given})
     upload = manifest.id(site)
-    if work.session.get(Upload, upload) is None:
+    while (taken := work.session.get(Upload, upload)) and _was_refused(work, taken):
+        upload = content_id(upload)
+    if taken is None:
         work.store.put(keys.manifest(site, upload), manifest.model_dump_json().encode())
         work.publish(UploadReceived(site=site, upload=upload, received_at=now()))
     return _describe(work, site, upload)
@@ -87,6 +92,11 @@ def checked_options(work: Work, site: str, given: FileSet, model: type[Options])
     except ValidationError as error:
         fault = error.errors()[0]
         raise InputError(f"The option {fault['loc'][0]} is not valid: {fault['msg']}.") from None
+
+
+def _was_refused(work: Work, upload: Upload) -> bool:
+    errors = select(Survey.error).where(col(Survey.id).in_(upload.surveys))
+    return any(work.session.exec(errors))
 
 
 def _describe(work: Work, site: str, upload: str) -> UploadInfo:

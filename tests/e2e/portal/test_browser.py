@@ -10,6 +10,9 @@ from playwright.sync_api import expect
 from landwatch.client import Client
 from landwatch.client.connection import site_path
 from landwatch_contracts.ids import file_sha256
+from landwatch_contracts.messages import SiteChanged
+from landwatch_contracts.routes import Route, Service
+from landwatch_platform.attempts import bury
 from tests.e2e.portal.conftest import PASSWORD
 from tests.servers import until
 
@@ -153,6 +156,37 @@ def test_an_upload_outlasts_a_lost_connection_and_a_closed_page(page, stack, sit
     assert stack.client.surveys(site)[0].files[0].sha256 == file_sha256(path)
     page.get_by_role("link", name="Operations").click()
     expect(page.get_by_role("row").filter(has_text=path.name)).to_contain_text("Refused")
+
+
+def test_an_admin_corrects_a_survey_and_clears_dead_letters(page, stack, site, farmland):
+    stack.client.upload(site, farmland.images[:1])
+    message, route = SiteChanged(site=site), Route(SiteChanged, Service.PREPROCESS)
+    with stack.backends.work() as work:
+        for cause in "A passing fault", "A lasting fault":
+            body = message.model_dump_json().encode()
+            bury(work, cause.split()[1], route, body, message, cause, blocking=False)
+    log_in(page, stack)
+    dialog, survey = page.get_by_role("dialog"), page.locator(".survey")
+
+    page.get_by_role("link", name="Operations").click()
+    letters = page.get_by_role("row").filter(has_text=site)
+    letters.filter(has_text="passing").get_by_role("button", name="Retry").click()
+    expect(letters).to_have_count(1)
+    letters.get_by_role("button", name="Discard").click()
+    dialog.get_by_role("button", name="Discard").click()
+    expect(letters).to_have_count(0)
+
+    page.goto(f"/#/sites/{site}/surveys")
+    expect(survey).to_have_attribute("data-state", "done")
+    press(page, "Redate")
+    for date, place, words in ("0026-02-01", dialog, "year 26"), ("2026-02-01", survey, "1 Feb"):
+        dialog.get_by_label("Date").fill(date)
+        dialog.get_by_role("button", name="Redate").click()
+        expect(place).to_contain_text(words)
+    press(page, "Withdraw")
+    dialog.get_by_role("button", name="Withdraw").click()
+    press(page, "Restore")
+    expect(survey.get_by_role("button", name="Redate")).to_be_visible()
 
 
 def test_a_click_on_the_map_opens_what_is_there(page, stack, village):
