@@ -45,7 +45,9 @@ class Batches(Dataset[tuple[Tensor, Tensor]]):
 
     def _augmented(self, random: Generator) -> tuple[Pixels, Pixels]:
         rgb, label = self._crop(random)
-        if random.random() < 0.25:
+        if random.random() < 0.1:
+            scenery.drift_sand(rgb, label, random)
+        if random.random() < 0.2:
             scenery.splice(rgb, label, *self._crop(random), random)
         if random.random() < 0.08:
             scenery.lay_road(rgb, label, random)

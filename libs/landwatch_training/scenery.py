@@ -1,7 +1,7 @@
 """Augmentation that changes what stands on the ground, in place.
 
-Open data has few wide dark roads, long shadows or canals. A model that has seen none takes the
-first two for buildings and the third for a road.
+Open data has few wide dark roads, long shadows, sands or canals. A model that has seen none takes
+the first three for buildings and the last for a road.
 """
 
 import cv2
@@ -63,6 +63,24 @@ def dig_canal(rgb: Pixels, label: Pixels, random: Generator) -> None:
         water = (random.uniform(50, 135) + banks[..., None]) * hue
         _blend(rgb, water.astype(np.uint8), canal, 1.0)
         label[canal] = 1 << LandCover.WATER
+
+
+def drift_sand(rgb: Pixels, label: Pixels, random: Generator) -> None:
+    """Smooth pale ground, crossed by fences or tracks that are as straight as a roof's side."""
+    sand = _across_a_line(len(label), random) < random.uniform(0.4, 1.2) * len(label)
+    if not _open_ground(label[sand]).all():
+        return
+    grey = cv2.GaussianBlur(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), (0, 0), random.uniform(0.3, 3))
+    surface = random.uniform(150, 215) + (grey - grey.mean()) * random.uniform(0.03, 0.25)
+    for _ in range(random.integers(4)):
+        line = _across_a_line(len(label), random) / random.uniform(0.8, 2.5)
+        surface -= (
+            (1 - line).clip(0) * random.uniform(10, 60) * random.uniform(0.4, 1.2, grey.shape)
+        )
+    warmth = random.uniform(0.02, 0.16)
+    colours = surface[..., None] * np.array([1 + warmth, 1, 1 - warmth])
+    _blend(rgb, colours.clip(0, 255).astype(np.uint8), sand, random.uniform(0.8, 5))
+    label[sand] = 1 << LandCover.BARELAND
 
 
 def cast_shadows(rgb: Pixels, label: Pixels, random: Generator) -> None:

@@ -21,7 +21,7 @@ def chequered(folder):
 
 def test_crops_keep_labels_in_place_and_held_out_labels_out(tmp_path, monkeypatch):
     monkeypatch.setattr(sensor, "recolour", lambda rgb, random: rgb)
-    for name in "lay_road", "dig_canal", "cast_shadows":
+    for name in "lay_road", "dig_canal", "cast_shadows", "drift_sand":
         monkeypatch.setattr(scenery, name, lambda *_: None)
     rgb, label = (x.numpy() for x in Batches(chequered(tmp_path).of("train"), 0.3, 40, 64, 0)[0])
 
