@@ -38,9 +38,8 @@ class Start:
         architecture = architecture or model.card.architecture
         if origin in FRESH:
             return cls(architecture, origin, model)
-        if architecture == model.card.architecture or (
-            origin and (model.card.architecture, architecture) == ("light-unet", "fine-unet")
-        ):
+        own = model.card.architecture
+        if architecture == own or (origin and can_become(own, architecture)):
             return cls(architecture, "model", model)
         if origin:
             raise InputError(
@@ -73,6 +72,10 @@ class Start:
             encoder: Any = network.encoder
             network.encoder = get_peft_model(encoder, config)
         return network
+
+
+def can_become(trained: Architecture, wanted: Architecture) -> bool:
+    return trained == wanted or (trained, wanted) == ("light-unet", "fine-unet")
 
 
 @contextmanager

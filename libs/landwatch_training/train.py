@@ -9,22 +9,21 @@ from landwatch_contracts.errors import InputError
 from landwatch_models.card import (
     CARD_FILE,
     FINE_STRIDE_PX,
-    NO_GROUND,
     SAM_WINDOW_PX,
-    ModelCard,
-    Source,
     write_card,
 )
-from landwatch_models.model import load_model
-from landwatch_training.checkpoint import HISTORY_FILE, History
+from landwatch_models.model import Model, load_model
+from landwatch_training.averaging import average_into, partner_for
+from landwatch_training.checkpoint import HISTORY_FILE
 from landwatch_training.curves import draw_curves
 from landwatch_training.destination import claim, copy_verifier
-from landwatch_training.evaluation import ALL, Evaluation, evaluate, held_out
+from landwatch_training.evaluation import Evaluation, evaluate, held_out
 from landwatch_training.export import write_model
 from landwatch_training.fill import fill_labels, guess_of
 from landwatch_training.fit import fit
 from landwatch_training.predictions import Contender
 from landwatch_training.progress import OnProgress, silent, tracked
+from landwatch_training.provenance import card_of, scores_of, with_partner
 from landwatch_training.settings import Settings
 from landwatch_training.start import Start, without_adapters
 from landwatch_training.tiles import Tiles
@@ -41,12 +40,14 @@ def train(
     *,
     name: str | None = None,
     points: Path | None = None,
+    partner: Model | None = None,
     on_progress: OnProgress = silent,
 ) -> Evaluation:
     """Trains on the `train` split, writes a model folder and scores it on held-out ground.
 
     The same call goes on with an interrupted training. With `points`, a teacher that learns from
-    them names the open ground that labels leave open, in place of the starting model.
+    them names the open ground that labels leave open, in place of the starting model. With a
+    `partner`, the result is the mean of the trained weights and its own.
     """
     name = name or out.resolve().name
     scored, training = held_out(tiles), training_split(tiles)
@@ -58,6 +59,7 @@ def train(
         crop_px = settings.crop_px + -settings.crop_px % FINE_STRIDE_PX
         settings = settings.model_copy(update={"crop_px": crop_px})
     network = start.network(settings.seed)
+    others = partner_for(start, partner) if partner else None
     work = claim(out, mark)
     filled = _filled(
         tiles, start, points, work / "labels", tracked(on_progress, "Naming open ground")
@@ -71,13 +73,17 @@ def train(
         work / "checkpoint.safetensors",
         tracked(on_progress, f"Training {name}"),
     )
-    card = _card(name, training, start, settings, history, taught=bool(points))
-    write_model(without_adapters(network), card, staged := work / "model")
+    card = card_of(name, training, start, settings, history, taught=bool(points))
+    network = without_adapters(network)
+    if partner and others:
+        average_into(network, without_adapters(others))
+        card = with_partner(card, partner.card)
+    write_model(network, card, staged := work / "model")
     copy_verifier(start.model.folder, staged)
     evaluation = evaluate(
         Contender.of(load_model(staged)), scored, tracked(on_progress, f"Scoring {name}")
     )
-    write_card(card.model_copy(update={"scores": _scores(evaluation)}), staged)
+    write_card(card.model_copy(update={"scores": scores_of(evaluation)}), staged)
     history.fingerprint = mark
     draw_curves(history, staged / "curves.png")
     (staged / HISTORY_FILE).write_text(history.model_dump_json(indent=1))
@@ -131,44 +137,3 @@ def _filled(
     return fill_labels(
         tiles, teacher, thinned(training, TAUGHT_IMAGES), folder, report, start.model
     )
-
-
-def _card(
-    name: str, tiles: Tiles, start: Start, settings: Settings, history: History, taught: bool
-) -> ModelCard:
-    earlier = start.model.card
-    # The earlier model's data counts even for fresh weights, since it named the open ground.
-    sources = {tile.source: Source(name=tile.source) for tile in tiles}
-    sources |= {source.name: source for source in earlier.data}
-    labeller = "a linear head on facebook/dinov2-small and " * taught + earlier.name
-    return ModelCard(
-        name=name,
-        architecture=start.architecture,
-        resolution_m=earlier.resolution_m,
-        training=(
-            f"From {start}: {history.step} steps of {settings.batch} × {settings.crop_px}² px. "
-            f"Ground labelled only as not a building was model-labelled by {labeller}."
-        ),
-        classifier=earlier.classifier,
-        data=tuple(sources.values()),
-        ground_learnt=ground_learnt(
-            tiles, earlier.ground_learnt if start.fine_tuning else NO_GROUND
-        ),
-    )
-
-
-def ground_learnt(tiles: Tiles, earlier: str) -> str:
-    if not (outlines := [tile.outline for tile in tiles if tile.outline]):
-        return earlier
-    import shapely  # Tiles with no place need no geo library.
-
-    ground = shapely.union_all(shapely.from_wkt([earlier, *outlines]))
-    return str(shapely.to_wkt(shapely.simplify(ground, 1e-6), 7))
-
-
-def _scores(evaluation: Evaluation) -> dict[str, dict[str, float]]:
-    return {
-        region: {cover.name.lower(): round(m.iou, 3) for cover, m in scores.pixels.classes.items()}
-        for region, scores in evaluation.regions.items()
-        if region != ALL
-    }

@@ -16,10 +16,11 @@ from landwatch_training.destination import check_free, make_folder
 from landwatch_training.evaluation import held_out
 from landwatch_training.export import write_verifier
 from landwatch_training.progress import OnProgress, silent, tracked
+from landwatch_training.provenance import ground_learnt
 from landwatch_training.reviewed_examples import with_reviewed
 from landwatch_training.start import fetching
 from landwatch_training.tiles import Tiles
-from landwatch_training.train import ground_learnt, training_split
+from landwatch_training.train import training_split
 from landwatch_training.verifier_examples import Examples, augmented_examples, plain_examples
 from landwatch_training.verifier_fit import fit_verifier
 

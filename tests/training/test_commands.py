@@ -5,6 +5,7 @@ import cv2
 import numpy as np
 import pytest
 import shapely
+from safetensors.numpy import load_file
 
 from landwatch_models.card import DEFAULT_FOLDER, model_files, read_card
 from landwatch_models.labels import NOT_ROOF
@@ -32,6 +33,23 @@ def test_a_register_trains_a_model_that_run_takes(trained, site, landwatch, tmp_
     landwatch("run", site.images[0], "--model", trained, "--out", tmp_path)
     found = json.loads((tmp_path / "buildings.geojson").read_bytes())["features"]
     assert len(found) == pytest.approx(len(site.buildings[0]), rel=0.2)
+
+
+def test_a_training_can_end_on_the_mean_with_another_model(
+    trained, tile_folder, landwatch, tmp_path
+):
+    command = "train", tile_folder, "--out", tmp_path, "--average-with", trained, *BUDGET
+    assert "cannot be averaged" in landwatch(*command, "--from", "random", status=2)
+    landwatch(*command, "--learning-rate", 1e-12)
+    own, other, mean = (
+        load_file(folder / "network.safetensors")["head.bias"]
+        for folder in (DEFAULT_FOLDER, trained, tmp_path)
+    )
+    assert np.abs(own - other).max() > 1e-5
+    assert mean == pytest.approx((own + other) / 2, abs=1e-6)
+    card, partner = read_card(tmp_path), read_card(trained)
+    assert partner.id in card.training
+    assert shapely.from_wkt(card.ground_learnt).equals(shapely.from_wkt(partner.ground_learnt))
 
 
 def test_a_finished_model_is_never_overwritten(trained, tile_folder, landwatch):

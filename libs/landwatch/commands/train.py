@@ -33,6 +33,12 @@ if TYPE_CHECKING:
     metavar="POINTS.csv",
     help="Have DINOv2 name open ground, with the help of these labelled points.",
 )
+@click.option(
+    "--average-with",
+    type=PATH,
+    metavar="DIR",
+    help="End on the mean of the new weights and those of this related model.",
+)
 def command(
     sources: "Sources",
     settings: "Settings",
@@ -41,6 +47,7 @@ def command(
     architecture: "Architecture | None",
     origin: str | None,
     teacher: Path | None,
+    average_with: Path | None,
 ) -> None:
     """Teach a model your region, from its register or other labels.
 
@@ -49,6 +56,7 @@ def command(
     interruption.
     """
     need("torch", "onnx", "matplotlib")
+    from landwatch_models.model import load_model
     from landwatch_training.destination import check_free
     from landwatch_training.evaluation import evaluate, held_out
     from landwatch_training.pages import REPORT_FILE, write_report
@@ -59,9 +67,19 @@ def command(
 
     check_free(out)
     start = Start.choose(architecture, origin)
+    partner = load_model(average_with) if average_with else None
     with training_progress() as show, sources.tiles() as tiles:
         before = evaluate(Contender.of(start.model), held_out(tiles))
-        after = train(tiles, out, start, settings, name=name, points=teacher, on_progress=show)
+        after = train(
+            tiles,
+            out,
+            start,
+            settings,
+            name=name,
+            points=teacher,
+            partner=partner,
+            on_progress=show,
+        )
     write_report([before, after], out)
     click.echo("On ground that was held out of training:\n")
     print_tables(*by_model([before, after]))
