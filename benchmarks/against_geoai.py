@@ -20,6 +20,7 @@ from rasterio.vrt import WarpedVRT
 from rasterio.warp import calculate_default_transform
 
 from benchmarks.process import measure
+from benchmarks.segment_speed import BLOCK_PX
 from landwatch_geo.grid import Grid
 from landwatch_geo.imagery import open_orthophoto
 from landwatch_models.card import read_card
@@ -51,7 +52,7 @@ def compare_processes(image: Path, resampled: Path, geoai: list[Path], grid: Gri
     )
     print(f"landwatch run: {ours}", flush=True)
     measure(*geoai, "prepare", weights := scratch / "weights.pt", **GEOAI_VARIABLES)
-    equal_px = round(GEOAI_WINDOW_PX * 2 * grid.halo_px / (grid.block_px + 2 * grid.halo_px))
+    equal_px = round(GEOAI_WINDOW_PX * (1 - grid.block_px / BLOCK_PX))
     for name, network, overlap_px in (
         ("at its defaults", "own", GEOAI_OVERLAP_PX),
         (f"at our share of overlap ({equal_px} px)", "own", equal_px),

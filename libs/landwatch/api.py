@@ -101,8 +101,8 @@ def run(
             notes.append(f"{survey.name} could not be aligned, so it gives at most `inspect`.")
         if survey.date is None and len(surveys) > 1:
             notes.append(
-                f"{survey.name} has no date, so it is taken in the order given and gives at most "
-                "`inspect`. Put a date such as 2026-03-01 in its name."
+                f"The survey {survey.name} has no date, so it is taken in the order given and "
+                "gives at most `inspect`. Put a date such as 2026-03-01 in its name."
             )
     return Results(
         findings=results.findings.to_crs(4326),

@@ -27,7 +27,7 @@ class Thresholds(BaseModel, frozen=True, extra="forbid", use_attribute_docstring
     least_change_m2: float = Field(15.0, ge=0)
     least_width_m: float = Field(2.4, gt=0)
     """A narrower strip beside a roof is lean, shadow or a loose outline, and no extension."""
-    change_confidence: float = Field(0.76, ge=0, le=1)
+    change_confidence: float = Field(0.79, ge=0, le=1)
     """The least product of: a roof on one date, none on the other, and pixels that differ."""
     unbuilt_probability: float = Field(0.25, gt=0, lt=1)
     """Ground is clearly unbuilt if its mean probability of a building is below this."""
@@ -49,7 +49,7 @@ class Thresholds(BaseModel, frozen=True, extra="forbid", use_attribute_docstring
     # Register and rules
     match_iou: float = Field(0.6, gt=0, le=1)
     least_unregistered_m2: float = Field(20.0, ge=0)
-    unregistered_probability: float = Field(0.87, ge=0, le=1)
+    unregistered_probability: float = Field(0.9, ge=0, le=1)
     """With no second date to bear it out, a roof must be this certain to be called unregistered."""
     missing_probability: float = Field(0.15, ge=0, le=1)
     """An entry is missing only if the probability of a building on it is below this."""

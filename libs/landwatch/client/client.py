@@ -168,7 +168,7 @@ def _sort(
             on_note(note)
         if survey.date is None:
             on_note(
-                f"{survey.name} has no date, so it is placed on the day of its upload and gives at "
-                "most `inspect`. Put that right with `landwatch survey redate`."
+                f"The survey {survey.name} has no date, so it is placed on the day of its upload "
+                "and gives at most `inspect`. Put that right with `landwatch survey redate`."
             )
     return [(s.date, [*s.images, *s.dsms, *s.sidecars], s.dsms) for s in surveys]
