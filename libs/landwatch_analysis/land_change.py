@@ -128,7 +128,10 @@ def _confidence(
     if was is None or now is None or image is None:
         return None
     inside = mask_of(ground, window, grid)
-    confidence = math.prod(c.pixels[..., CERTAINTY][inside].mean() / 255 for c in (was, now))
+    core = cv2.erode(inside.view(np.uint8), np.ones((7, 7), np.uint8)).view(bool)
+    # A strip of bank is largely waterline, where the class is always in doubt.
+    judged = core if kind is Kind.ERODED_BANK and core.any() else inside
+    confidence = math.prod(c.pixels[..., CERTAINTY][judged].mean() / 255 for c in (was, now))
     if confidence < thresholds.land_confidence:
         return None
     if kind is Kind.ERODED_BANK:
@@ -136,7 +139,6 @@ def _confidence(
         if (was.pixels[..., CLASS][shore] == LandCover.WATER).mean() < SHORE_SHARE:
             return None
     if kind is Kind.LOST_FIELD:
-        core = cv2.erode(inside.view(np.uint8), np.ones((7, 7), np.uint8)).view(bool)
         edges = edge_field(image.pixels, blur_px=0.6)[core]
         coherence = np.hypot(*edges.sum(axis=0)) / (np.hypot(*edges.T).sum() + 1e-6)
         bare = (now.pixels[..., CLASS][inside] == LandCover.BARELAND).mean() > 0.5

@@ -36,6 +36,7 @@ def with_partner(card: ModelCard, partner: ModelCard) -> ModelCard:
     sources = {source.name: source for source in (*card.data, *partner.data)}
     fields = {
         "training": f"{card.training} Then averaged with {partner.name} ({partner.id}).",
+        "classifier": card.classifier or partner.classifier,
         "data": tuple(sources.values()),
         "ground_learnt": _joined(card.ground_learnt, [partner.ground_learnt]),
     }

@@ -79,7 +79,8 @@ def train(
         average_into(network, without_adapters(others))
         card = with_partner(card, partner.card)
     write_model(network, card, staged := work / "model")
-    copy_verifier(start.model.folder, staged)
+    for model in filter(None, (partner, start.model)):  # The starting model's, if both have one.
+        copy_verifier(model.folder, staged)
     evaluation = evaluate(
         Contender.of(load_model(staged)), scored, tracked(on_progress, f"Scoring {name}")
     )

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import pickle
 import shutil
@@ -7,7 +8,7 @@ import pytest
 
 from landwatch_contracts.errors import InputError
 from landwatch_models.card import CARD_FILE, DEFAULT_FOLDER, ONNX_FILE, WEIGHTS_FILE, read_card
-from landwatch_models.networks.catalogue import load_network
+from landwatch_models.networks.catalogue import build_network, load_network
 from landwatch_models.onnx_engine import OnnxEngine
 
 
@@ -68,3 +69,9 @@ def test_pickles_are_refused_and_never_run(folder):
     with pytest.raises(InputError, match=WEIGHTS_FILE):
         load_network(folder, "light-unet")
     assert not (folder / "sprung").exists()
+
+
+def test_a_light_unet_keeps_the_weights_that_released_models_have():
+    weights = build_network("light-unet").state_dict()
+    shapes = sorted((name, tuple(tensor.shape)) for name, tensor in weights.items())
+    assert hashlib.sha256(repr(shapes).encode()).hexdigest()[:16] == "144c71a772ba3fad"

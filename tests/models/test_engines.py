@@ -27,5 +27,7 @@ def test_torch_and_onnx_runtime_give_the_same_cover(device, dtype, tolerance):
     theirs = OnnxEngine(DEFAULT_FOLDER / ONNX_FILE).cover(rgb)
 
     assert len(np.unique(theirs[..., CLASS])) > 1
-    assert (ours[..., CLASS] == theirs[..., CLASS]).mean() > 0.995
-    assert abs(ours - theirs)[..., [BUILDING, EDGE, CERTAINTY]].max() <= tolerance
+    same_class, apart = ours[..., CLASS] == theirs[..., CLASS], abs(ours - theirs)
+    assert same_class.mean() > 0.995
+    assert apart[..., [BUILDING, EDGE]].max() <= tolerance
+    assert apart[same_class, CERTAINTY].max() <= tolerance

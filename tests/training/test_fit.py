@@ -57,11 +57,13 @@ def test_divergence_is_an_error_and_not_a_model(network, tiles, tmp_path):
 
 @pytest.mark.parametrize("fine_tuning", [True, False])
 def test_the_faster_network_has_the_same_outputs_and_gradients(network, fine_tuning):
-    plain, fast = copy.deepcopy(network), copy.deepcopy(network).train()
-    fix_statistics(fast)
+    plain, fast = copy.deepcopy(network).train(), copy.deepcopy(network).train()
     speed_up_on_cpu(fast, fine_tuning)
-    image = torch.randn(1, 3, 64, 64, generator=torch.Generator().manual_seed(0))
-    outputs = [each(image) for each in (plain, fast)]
+    outputs = []
+    for each in plain, fast:
+        fix_statistics(each)
+        torch.manual_seed(0)  # The same image, and the same blocks dropped.
+        outputs.append(each(torch.randn(1, 3, 64, 64)))
     sum(output.mean() for output in outputs).backward()
 
     torch.testing.assert_close(*outputs, rtol=1e-3, atol=1e-3)
