@@ -6,12 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from landwatch_contracts.errors import InputError
-from landwatch_models.card import (
-    CARD_FILE,
-    FINE_STRIDE_PX,
-    SAM_WINDOW_PX,
-    write_card,
-)
+from landwatch_models.card import CARD_FILE, FINE_STRIDE_PX, SAM_WINDOW_PX, write_card
 from landwatch_models.model import Model, load_model
 from landwatch_training.averaging import average_into, partner_for
 from landwatch_training.checkpoint import HISTORY_FILE
@@ -59,7 +54,7 @@ def train(
         crop_px = settings.crop_px + -settings.crop_px % FINE_STRIDE_PX
         settings = settings.model_copy(update={"crop_px": crop_px})
     network = start.network(settings.seed)
-    others = partner_for(start, partner) if partner else None
+    others = partner_for(start, network, partner) if partner else None
     work = claim(out, mark)
     filled = _filled(
         tiles, start, points, work / "labels", tracked(on_progress, "Naming open ground")

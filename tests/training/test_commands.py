@@ -7,9 +7,12 @@ import pytest
 import shapely
 from safetensors.numpy import load_file
 
+from landwatch_contracts.errors import InputError
 from landwatch_models.card import DEFAULT_FOLDER, model_files, read_card
 from landwatch_models.labels import NOT_ROOF
 from landwatch_training import train as train_module
+from landwatch_training.averaging import partner_for
+from landwatch_training.start import Start
 
 BUDGET = "--steps", 2, "--batch", 2, "--crop", 64
 
@@ -50,6 +53,12 @@ def test_a_training_can_end_on_the_mean_with_another_model(
     card, partner = read_card(tmp_path), read_card(trained)
     assert partner.id in card.training
     assert shapely.from_wkt(card.ground_learnt).equals(shapely.from_wkt(partner.ground_learnt))
+
+
+def test_an_unrelated_model_is_no_partner_for_averaging():
+    start, fresh = Start.choose(), Start.choose(origin="random").network(0)
+    with pytest.raises(InputError, match="cannot be averaged"):
+        partner_for(start, fresh, start.model)
 
 
 def test_a_finished_model_is_never_overwritten(trained, tile_folder, landwatch):
