@@ -2,9 +2,12 @@
 
 import json
 import time
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
+
+from rasterio.errors import NotGeoreferencedWarning
 
 from landwatch_analysis.results import SiteResults
 from landwatch_analysis.survey import MappedSurvey
@@ -17,6 +20,9 @@ from landwatch_reports.report import render_report
 from landwatch_reports.summary import summarise
 
 __all__ = ["check_out", "write_outputs"]
+
+# rasterio means to hide this about its own scratch raster, in a way that fails between threads.
+warnings.filterwarnings("ignore", category=NotGeoreferencedWarning, module="rasterio.features")
 
 
 def write_outputs(results: SiteResults, out: Path, *, polygons: bool = False) -> dict[str, Any]:
