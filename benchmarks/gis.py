@@ -15,22 +15,16 @@ import numpy as np
 import pyogrio
 import shapely
 
-from benchmarks.portal import SITE, draw_town, store_town
+from benchmarks.portal import SITE, served_town, time_requests
 from landwatch.client import Client
-from landwatch.demo.stack import temporary_stack
 from landwatch.synthetic import draw_site
 from landwatch_contracts.export_format import ExportFormat
-from landwatch_platform.settings import Settings
 
 REQUESTS = 40
 
 
 def measure(client: Client, name: str, address: Callable[[], str], repeats: int) -> None:
-    times = []
-    for _ in range(repeats + 1):
-        path, started = address(), time.perf_counter()
-        client.http.get(path, timeout=600).raise_for_status()
-        times.append(1000 * (time.perf_counter() - started))
+    times = time_requests(client, (address() for _ in range(repeats + 1)), timeout=600)
     figures = times[0], *np.percentile(times[1:] or times, (50, 95))
     print(f"{name:36}" + "".join(f"{figure:8.0f}" for figure in figures), flush=True)
 
@@ -57,18 +51,11 @@ def measure_collection(client: Client, collection: str, places: list[list[float]
 
 
 def main() -> None:
-    random.seed(0)
     with (
         tempfile.TemporaryDirectory() as scratch,
-        temporary_stack(print) as home,
-        Client(home.portal_url, home.token) as client,
+        served_town(draw_site(Path(scratch)).images[:1]) as (client, token, town, _),
     ):
-        client.wait(*client.upload(SITE, draw_site(Path(scratch)).images[:1]))
-        while not client.surveys(SITE)[0].has_cog:
-            time.sleep(0.5)
-        town = draw_town(*client.call("GET", f"/sites/{SITE}/map")["bounds"][:2])
-        store_town(Settings(**home.settings()), town)
-        pyogrio.set_gdal_config_options({"GDAL_HTTP_USERPWD": f"gis:{home.token}"})
+        pyogrio.set_gdal_config_options({"GDAL_HTTP_USERPWD": f"gis:{token}"})
 
         print(f"{'Milliseconds':36}{'first':>8}{'p50':>8}{'p95':>8}")
         places = shapely.get_coordinates(town.centroid.to_crs(4326)).tolist()

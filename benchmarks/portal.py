@@ -11,8 +11,10 @@ import random
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 from urllib.parse import urljoin
 
 import morecantile
@@ -130,34 +132,46 @@ def requests(town: GeoDataFrame, bounds: list[float]) -> dict[str, Callable[[], 
     }
 
 
+def time_requests(client: Client, paths: Iterable[str], **options: Any) -> list[float]:
+    """The milliseconds that each takes."""
+    times = []
+    for path in paths:
+        started = time.perf_counter()
+        client.http.get(path, **options).raise_for_status()
+        times.append(1000 * (time.perf_counter() - started))
+    return times
+
+
 def measure(client: Client, asked: dict[str, Callable[[], str]]) -> None:
     print(f"{'Milliseconds':28}{'first':>7}{'p50':>7}{'p95':>7}{'most':>7}")
     for name, address in asked.items():
-        times = []
-        for _ in range(REQUESTS + 1):
-            path = urljoin(f"/api/sites/{SITE}/", address()).rstrip("/")
-            started = time.perf_counter()
-            client.http.get(path).raise_for_status()
-            times.append(1000 * (time.perf_counter() - started))
+        paths = (urljoin(f"/api/sites/{SITE}/", address()).rstrip("/") for _ in range(REQUESTS + 1))
+        times = time_requests(client, paths)
         figures = times[0], *np.percentile(times[1:], (50, 95, 100))
         print(f"{name:28}" + "".join(f"{figure:7.0f}" for figure in figures), flush=True)
 
 
-def main() -> None:
+@contextmanager
+def served_town(images: Sequence[Path]) -> Iterator[tuple[Client, str, GeoDataFrame, list[float]]]:
+    """A stack with the town stored round a survey: its client and token, the town, and the
+    survey's bounds.
+    """
     random.seed(0)
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        temporary_stack(print) as home,
-        Client(home.portal_url, home.token) as client,
-    ):
-        images = list(map(Path, sys.argv[1:])) or draw_site(Path(scratch), size_m=600).images[:1]
+    with temporary_stack(print) as home, Client(home.portal_url, home.token) as client:
         client.wait(*client.upload(SITE, images))
         while not client.surveys(SITE)[0].has_cog:
             time.sleep(0.5)
         bounds = client.call("GET", f"/sites/{SITE}/map")["bounds"]
         town = draw_town(*bounds[:2])
         store_town(Settings(**home.settings()), town)
-        measure(client, requests(town, bounds))
+        yield client, home.token, town, bounds
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        images = list(map(Path, sys.argv[1:])) or draw_site(Path(scratch), size_m=600).images[:1]
+        with served_town(images) as (client, _, town, bounds):
+            measure(client, requests(town, bounds))
 
 
 if __name__ == "__main__":
