@@ -48,14 +48,15 @@ def _square(outlines: Shapes, tolerance_m: float) -> tuple[Shapes, np.ndarray]:
     start, step, chord = (v / axis[polygon] for v in (start, step, chord))
 
     upright = np.abs(chord.imag) > np.abs(chord.real)
-    run = _numbered(upright != upright[_previous(ring)], ring)  # A stretch along one axis.
+    previous = _previous(ring)
+    run = _numbered(upright != upright[previous], ring)  # A stretch along one axis.
     middle = start + step / 2
     along = np.where(upright, step.imag * np.sign(chord.imag), step.real * np.sign(chord.real))
     across = np.where(upright, middle.real, middle.imag)
     offset = np.bincount(run, across * along) / np.maximum(np.bincount(run, along), 1e-9)
     swept_m2 = np.abs((across - offset[run]) * along)
 
-    previous_run = run[_previous(ring)]
+    previous_run = run[previous]
     turns = np.flatnonzero(run != previous_run)
     runs, first = np.unique(run, return_index=True)
     ring, upright, offset = ring[first], upright[first], offset[runs]

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from landwatch_analysis.regions import regions_of
 from landwatch_analysis.roofs import label_roofs
 from landwatch_analysis.thresholds import Thresholds
 from landwatch_contracts.cover import BUILDING
@@ -23,20 +24,14 @@ def verdicts_on(roofs: Numbers, rgb: Pixels, verify: Verify | None) -> Pixels | 
     """The classifier's probability on each roof's pixels, with 255 for certainty."""
     if not verify or not roofs.any():
         return None
-    rows, columns = np.nonzero(roofs)
-    order = np.argsort(roofs[rows, columns], kind="stable")
-    numbers, starts = np.unique(roofs[rows, columns][order], return_index=True)
-    crops = []
-    for points in np.split(np.c_[columns, rows][order].astype(np.int32), starts[1:]):
-        left, top, width, height = cv2.boundingRect(points)
-        mask = np.zeros((height, width), np.uint8)
-        mask[points[:, 1] - top, points[:, 0] - left] = 1
-        outline = max(
-            cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=len
-        )
-        crops.append(candidate_crop(rgb, outline[:, 0] + np.array([left, top]) + 0.5))
+    regions, crops = regions_of(roofs), []
+    for region in regions:
+        (rows, columns), mask = region.box, region.mask.view(np.uint8)
+        rings, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        corner = np.array([columns.start, rows.start])
+        crops.append(candidate_crop(rgb, max(rings, key=len)[:, 0] + corner + 0.5))
     verdicts = np.full(roofs.max() + 1, 128, np.uint8)
-    verdicts[numbers] = verify(np.stack(crops)) * 255 + 0.5
+    verdicts[[region.number for region in regions]] = verify(np.stack(crops)) * 255 + 0.5
     return verdicts[roofs]
 
 

@@ -22,6 +22,11 @@ def _blend(rgb: Pixels, over: Pixels, where: np.ndarray, softness_px: float) -> 
     rgb[:] = cv2.blendLinear(over, rgb, share, 1 - share)
 
 
+def _tinted(surface: np.ndarray, warmth: float) -> Pixels:
+    colours = surface[..., None] * np.array([1 + warmth, 1, 1 - warmth])
+    return np.asarray(colours.clip(0, 255).astype(np.uint8))
+
+
 def _across_a_line(size: int, random: Generator) -> np.ndarray:
     """Each pixel's distance from a random line."""
     angle, axis = random.uniform(0, np.pi), np.arange(size, dtype=np.float32) - size / 2
@@ -48,9 +53,7 @@ def lay_road(rgb: Pixels, label: Pixels, random: Generator) -> None:
     surface += np.interp(across, np.linspace(0, half_px, 6), random.normal(0, 5, 6))  # Wear.
     surface += (across > half_px - 2) * random.uniform(-20, 70)  # The kerb.
     surface += (across < 0.8) * random.uniform(0, 60) * random.integers(2)  # The centre line.
-    warmth = random.uniform(-0.04, 0.14)
-    colours = surface[..., None] * np.array([1 + warmth, 1, 1 - warmth])
-    _blend(rgb, colours.clip(0, 255).astype(np.uint8), road, 0.8)
+    _blend(rgb, _tinted(surface, random.uniform(-0.04, 0.14)), road, 0.8)
     label[road] = 1 << LandCover.STREET
 
 
@@ -77,9 +80,7 @@ def drift_sand(rgb: Pixels, label: Pixels, random: Generator) -> None:
         surface -= (
             (1 - line).clip(0) * random.uniform(10, 60) * random.uniform(0.4, 1.2, grey.shape)
         )
-    warmth = random.uniform(0.02, 0.16)
-    colours = surface[..., None] * np.array([1 + warmth, 1, 1 - warmth])
-    _blend(rgb, colours.clip(0, 255).astype(np.uint8), sand, random.uniform(0.8, 5))
+    _blend(rgb, _tinted(surface, random.uniform(0.02, 0.16)), sand, random.uniform(0.8, 5))
     label[sand] = 1 << LandCover.BARELAND
 
 
