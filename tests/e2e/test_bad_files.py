@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from landwatch.synthetic import draw_site
+from tests.geo.scene import draw_scene
 from tests.servers import until
 
 
@@ -42,6 +43,21 @@ def test_a_file_that_fails_late_fails_only_itself(stack, site, farmland, tmp_pat
     assert states(stack, site)[farmland.images[0].name] == "done"
 
 
+def test_a_refused_file_that_is_put_right_is_no_longer_listed(stack, site, tmp_path):
+    def listed():
+        failed = stack.client.call("GET", "/failed-surveys")
+        return [survey["name"] for survey in failed if survey["site"] == site]
+
+    scene = draw_scene()
+    undated = scene.write(tmp_path / "undated.tif", crs=None)
+    stack.backends.store.put(f"uploads/{site}/undated.tif", undated.read_bytes())
+    until(lambda: listed() == ["undated.tif"])
+
+    stack.command("upload", undated, "--site", site, "--crs", scene.crs, "--wait")
+
+    assert listed() == []
+
+
 def test_what_belongs_to_another_place_is_refused(stack, site, farmland, tmp_path):
     aswan = draw_site(tmp_path, size_m=130, resolution_m=0.3, centre=(32.9, 24), events=())
     stack.upload(site, farmland.images[0])
@@ -68,6 +84,9 @@ def test_what_belongs_to_another_place_is_refused(stack, site, farmland, tmp_pat
         (["upload", "absent.tif", "--site", "x"], "absent.tif does not exist"),
         (["layer", "zones", "absent.gpkg", "--site", "x"], "absent.gpkg does not exist"),
         (["export", "--site", "nowhere", "--out", "unused"], "There is no site nowhere"),
+        (["survey", "list", "--site", "nowhere"], "There is no site nowhere"),
+        (["survey", "withdraw", "a.tif", "--site", "nowhere"], "There is no site nowhere"),
+        (["doubts", "dropped", "--site", "nowhere"], "nowhere has no doubted tiles"),
         (["survey", "list", "--site", "../x"], "cannot name a site"),
         (["subscribe", "not a url"], "url"),
     ],

@@ -26,7 +26,7 @@ def list_surveys(site: str, as_json: bool) -> None:
     from landwatch.client import Client
 
     with Client.find() as client:
-        surveys = client.surveys(site)
+        surveys = client.surveys(client.site(site).name)  # A mistyped site is an error.
     if as_json:
         click.echo(to_json(surveys, indent=2))
         return
@@ -67,7 +67,7 @@ def _correct(site: str, name: str, wait: bool, **correction: object) -> None:
     from landwatch.client.connection import site_path
 
     with Client.find() as client:
-        surveys = client.surveys(site)
+        surveys = client.surveys(client.site(site).name)
         named = [s for s in surveys if name in (s.name, str(s.date)) or s.id.startswith(name)]
         states = ("withdrawn",) if correction.get("withdrawn") is False else ()
         likely = [s for s in named if s.state in states] or [

@@ -58,7 +58,9 @@ def list_doubts(_: Inspector, site: SiteName, work: Committed) -> list[DoubtInfo
 @router.get("/doubts/dropped.txt", response_class=PlainTextResponse)
 def list_dropped(_: Inspector, site: SiteName, work: Committed) -> str:
     """As `landwatch refine --drop` takes it."""
-    return "".join(f"{row.tile}\n" for row in _current(work.session, site) if row.dropped)
+    if not (doubts := _current(work.session, site)):
+        raise NotFoundError(f"{site} has no doubted tiles. Send them with `landwatch doubts send`.")
+    return "".join(f"{row.tile}\n" for row in doubts if row.dropped)
 
 
 @router.put("/doubts/{number}")
