@@ -94,7 +94,16 @@ def budget_options(command: Command) -> Command:
         help="The side of a crop, a multiple of 32: 192.",
     )
     @click.option(
-        "--learning-rate", type=POSITIVE, metavar="RATE", help="0.0002, or 0.001 for fresh weights."
+        "--optimiser",
+        type=click.Choice(["adamw", "muon"]),
+        default="adamw",
+        help="adamw. Over thousands of steps muon learns more.",
+    )
+    @click.option(
+        "--learning-rate",
+        type=POSITIVE,
+        metavar="RATE",
+        help="0.0002, or 0.001 for fresh weights; with muon 2.5 times that.",
     )
     @click.option(
         "--class-weight",

@@ -38,7 +38,9 @@ def save_checkpoint(
 ) -> None:
     tensors = dict(weights)
     for number, state in optimiser.state_dict()["state"].items():
-        tensors |= {f"optimiser/{number}/{name}": tensor for name, tensor in state.items()}
+        for name, value in state.items():
+            if isinstance(value, Tensor):  # The rest follows from the parameter's shape.
+                tensors[f"optimiser/{number}/{name}"] = value
     partial = path.with_suffix(".partial")
     tensors = {name: tensor.contiguous().clone() for name, tensor in tensors.items()}
     save_file(tensors, partial, {"history": history.model_dump_json()})

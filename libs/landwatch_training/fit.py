@@ -20,10 +20,10 @@ from landwatch_training.crops import Batches
 from landwatch_training.device import autocast, best_device
 from landwatch_training.fine_tuning import fix_statistics, speed_up_on_cpu
 from landwatch_training.loss import balancing_weights, partial_loss
+from landwatch_training.optimiser import build_optimiser, peak_rate
 from landwatch_training.settings import Settings
 from landwatch_training.tiles import Tiles
 
-FINE_RATE, FRESH_RATE = 2e-4, 1e-3
 CURVE_POINTS = 25
 VALIDATION_BATCHES = 4
 VALIDATION_STEPS = 30
@@ -53,7 +53,7 @@ def fit(
         speed_up_on_cpu(network, fine_tuning)
     torch.set_flush_denormal(True)
     learnt = [parameter for parameter in network.parameters() if parameter.requires_grad]
-    optimiser = torch.optim.AdamW(learnt, betas=(0.9, 0.99), weight_decay=0.02, fused=True)
+    optimiser = build_optimiser(learnt, settings)
     frozen = {name for name, parameter in network.named_parameters() if not parameter.requires_grad}
     latest, means = (
         {
@@ -95,9 +95,7 @@ def fit(
                 break
             torch.manual_seed(settings.seed + history.step)
             rate = min(1, (history.step + 1) / 20, done * 30 + 0.1) * min(1, (1 - done) / 0.7)
-            optimiser.param_groups[0]["lr"] = (
-                settings.learning_rate or (FINE_RATE if fine_tuning else FRESH_RATE)
-            ) * rate
+            optimiser.param_groups[0]["lr"] = peak_rate(settings, fine_tuning) * rate
             scores = score(network, rgb, label)
             optimiser.zero_grad()
             scores[0].backward()

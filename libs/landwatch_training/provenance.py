@@ -21,7 +21,8 @@ def card_of(
         architecture=start.architecture,
         resolution_m=earlier.resolution_m,
         training=(
-            f"From {start}: {history.step} steps of {settings.batch} × {settings.crop_px}² px. "
+            f"From {start}: {history.step} steps of {settings.batch} × {settings.crop_px}² px, "
+            f"with {settings.optimiser}. "
             f"Ground labelled only as not a building was model-labelled by {labeller}."
         ),
         classifier=earlier.classifier,

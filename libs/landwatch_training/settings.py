@@ -1,5 +1,7 @@
 """What a person may choose about a training."""
 
+from typing import Literal
+
 from pydantic import BaseModel, Field
 
 
@@ -9,6 +11,7 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     """If the steps would take longer, the schedule is squeezed to end after this long."""
     batch: int = Field(default=8, ge=2)
     crop_px: int = Field(default=192, ge=64, multiple_of=32)
+    optimiser: Literal["adamw", "muon"] = "adamw"
     learning_rate: float | None = Field(default=None, gt=0)
     """The peak. By default it is lower for a model that is already trained."""
     class_weights: dict[str, float] = {}

@@ -99,9 +99,8 @@ def training_split(tiles: Tiles) -> Tiles:
 def fingerprint(tiles: Tiles, start: Start, settings: Settings, points: Path | None = None) -> str:
     """Equal for two trainings that would give the same model."""
     parts = tiles.fingerprint(), start.architecture, start.weights, start.model.card.id, settings
-    return hashlib.sha256(
-        repr(parts).encode() + (points.read_bytes() if points else b"")
-    ).hexdigest()
+    text = repr(parts).replace(" optimiser='adamw',", "")  # As stored trainings have it.
+    return hashlib.sha256(text.encode() + (points.read_bytes() if points else b"")).hexdigest()
 
 
 def train_once(

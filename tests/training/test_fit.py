@@ -11,6 +11,7 @@ from landwatch_training.fit import fit
 from landwatch_training.settings import Settings
 from landwatch_training.start import Start
 from landwatch_training.tiles import Tiles
+from landwatch_training.train import fingerprint
 
 SMALL = Settings(steps=6, batch=2, crop_px=64)
 
@@ -20,20 +21,27 @@ def network():
     return Start.choose().network(0)
 
 
-def test_a_resumed_training_ends_with_the_same_weights(network, tiles, tmp_path):
+@pytest.mark.parametrize("optimiser", ["adamw", "muon"])
+def test_a_resumed_training_ends_with_the_same_weights(network, tiles, tmp_path, optimiser):
     def interrupt(done):
         if done >= 0.5:
             raise KeyboardInterrupt
 
     tiles, steps = tiles.of("train"), []
-    whole, _ = fit(network, tiles, SMALL, 0.3, True, tmp_path / "whole")
+    settings = SMALL.model_copy(update={"optimiser": optimiser})
+    whole, _ = fit(network, tiles, settings, 0.3, True, tmp_path / "whole")
     with pytest.raises(KeyboardInterrupt):
-        fit(network, tiles, SMALL, 0.3, True, tmp_path / "broken", interrupt)
-    resumed, history = fit(network, tiles, SMALL, 0.3, True, tmp_path / "broken", steps.append)
+        fit(network, tiles, settings, 0.3, True, tmp_path / "broken", interrupt)
+    resumed, history = fit(network, tiles, settings, 0.3, True, tmp_path / "broken", steps.append)
 
     assert (len(steps), history.step) == (3, 6)
     assert not whole.head.weight.equal(network.head.weight)
     torch.testing.assert_close(resumed.state_dict(), whole.state_dict(), rtol=0, atol=1e-6)
+
+
+def test_a_training_does_not_go_on_with_another_optimiser(tiles):
+    start, muon = Start.choose(), SMALL.model_copy(update={"optimiser": "muon"})
+    assert fingerprint(tiles, start, SMALL) != fingerprint(tiles, start, muon)
 
 
 def test_fresh_weights_learn(tiles, tmp_path):
