@@ -8,7 +8,7 @@ from landwatch_models.networks.light_unet import LightUNet
 
 
 @torch.no_grad()
-def test_the_traced_graphs_strips_leave_no_seams(monkeypatch):
+def test_the_traced_graphs_tiles_leave_no_seams(monkeypatch):
     network = load_network(DEFAULT_FOLDER, "fine-unet")
     image = torch.randn(1, 3, 128, 64, generator=torch.Generator().manual_seed(0))
     whole = network(image)

@@ -3,6 +3,7 @@
 Enlarging adds no detail, but small roofs and narrow lanes then span enough features to be drawn.
 """
 
+from collections.abc import Callable
 from typing import Self
 
 import torch
@@ -37,7 +38,7 @@ class FineUNet(LightUNet):
         return fine.eval()
 
     def forward(self, image: Tensor) -> Tensor:
-        finest = self._finest_by_strips if torch.onnx.is_in_onnx_export() else self._finest
+        finest = self._finest_by_tiles if torch.onnx.is_in_onnx_export() else self._finest
         features = [finest(image)]
         for stages in (2,), (3, 4), (5, 6):
             x = features[-1]
@@ -54,12 +55,16 @@ class FineUNet(LightUNet):
             x = layer(x)
         return x
 
-    def _finest_by_strips(self, image: Tensor) -> Tensor:
-        """The same in a third of the memory, for the graph that a CPU runs."""
-        rows, strips = image.shape[2] // STRIPS, []
-        for strip in range(STRIPS):
-            above, below = strip > 0, strip < STRIPS - 1
-            top, bottom = strip * rows - above * STRIP_HALO_PX, (strip + 1) * rows + STRIP_HALO_PX
-            x = self._finest(image[:, :, top:bottom])
-            strips.append(x[:, :, above * STRIP_HALO_CELLS : -STRIP_HALO_CELLS if below else None])
-        return torch.cat(strips, 2)
+    def _finest_by_tiles(self, image: Tensor) -> Tensor:
+        """The same in pieces that stay in the cache, for the graph that a CPU runs."""
+        return _by_strips(lambda strip: _by_strips(self._finest, strip, 3), image, 2)
+
+
+def _by_strips(layers: Callable[[Tensor], Tensor], image: Tensor, axis: int) -> Tensor:
+    size, whole, strips = image.shape[axis] // STRIPS, (slice(None),) * axis, []
+    for strip in range(STRIPS):
+        before, after = strip > 0, strip < STRIPS - 1
+        seen = slice(strip * size - before * STRIP_HALO_PX, (strip + 1) * size + STRIP_HALO_PX)
+        kept = slice(before * STRIP_HALO_CELLS, -STRIP_HALO_CELLS if after else None)
+        strips.append(layers(image[*whole, seen])[*whole, kept])
+    return torch.cat(strips, axis)
