@@ -17,11 +17,12 @@ from rasterio.features import geometry_mask
 from landwatch_analysis.classify import classify_block
 from landwatch_analysis.join import join_blocks
 from landwatch_analysis.thresholds import read_thresholds
+from landwatch_contracts.enums import LandCover
 from landwatch_geo.grid import Block, Grid
 from landwatch_geo.raster import Raster
 from landwatch_geo.window import Window
-from landwatch_models.labels import ANY, ROOF
 from landwatch_models.model import Model, load_model
+from landwatch_models.tally import Tally
 from landwatch_training.evaluation import held_out
 from landwatch_training.tiles import read_tiles, rescale
 
@@ -42,16 +43,17 @@ def outlined(rgb: np.ndarray, gsd: float, model: Model) -> np.ndarray:
 
 def main(folder: Path, model_folder: Path | None = None) -> None:
     model, tiles = load_model(model_folder), held_out(read_tiles(folder))
-    counts = defaultdict(lambda: np.zeros(3))
+    tallies = defaultdict(Tally)
     for tile, *_ in tiles.by_image.values():
         rgb, label = tiles.read(tile)
-        found = outlined(rgb, tile.gsd, model)
-        roof, ground = label & ANY == ROOF, (label > 0) & (label & ROOF == 0)
-        counts[tile.source] += (found & roof).sum(), (found & ground).sum(), (~found & roof).sum()
-    for source, (right, false, missed) in counts.items():
+        # Only the building class is read, so any other will do for the rest.
+        classes = np.where(outlined(rgb, tile.gsd, model), LandCover.BUILDING, LandCover.FIELD)
+        tallies[tile.source].add(label, classes)
+    for source, tally in tallies.items():
+        roofs = tally.matches(LandCover.BUILDING)
         print(
-            f"{source}: IoU {right / (right + false + missed):.3f}, "
-            f"precision {right / (right + false):.3f}, recall {right / (right + missed):.3f}"
+            f"{source}: IoU {roofs.iou:.3f}, "
+            f"precision {roofs.precision:.3f}, recall {roofs.recall:.3f}"
         )
 
 

@@ -77,7 +77,7 @@ def _change(site: str, wait: bool, method: str, action: str, body: object) -> No
         if made["score"] is not None:
             scores = f"{made['score']:.3f}, against {made['previous_score']:.3f} before"
             click.echo(f"Its IoU with the register is {scores}.")
-        if not client.surveys(site):
+        elif not client.surveys(site):
             click.echo("It has no survey yet.")
         if wait:
             print_site(client.settle(site))

@@ -1,11 +1,16 @@
 """`landwatch survey`."""
 
 import datetime
+from typing import TYPE_CHECKING
 
 import click
 
 from landwatch.printing import plain, print_site, print_table, site_option, wait_option
 from landwatch_contracts.errors import InputError
+
+if TYPE_CHECKING:
+    from landwatch.client import Client
+    from landwatch_contracts.resources import SurveyInfo
 
 
 @click.group()
@@ -26,7 +31,7 @@ def list_surveys(site: str, as_json: bool) -> None:
     from landwatch.client import Client
 
     with Client.find() as client:
-        surveys = client.surveys(client.site(site).name)  # A mistyped site is an error.
+        surveys = _surveys_of(client, site)
     if as_json:
         click.echo(to_json(surveys, indent=2))
         return
@@ -62,12 +67,18 @@ def restore(survey: str, site: str, wait: bool) -> None:
     _correct(site, survey, wait, withdrawn=False)
 
 
+def _surveys_of(client: "Client", site: str) -> "list[SurveyInfo]":
+    if not (surveys := client.surveys(site)):
+        client.site(site)  # It raises for a mistyped name.
+    return surveys
+
+
 def _correct(site: str, name: str, wait: bool, **correction: object) -> None:
     from landwatch.client import Client
     from landwatch.client.connection import site_path
 
     with Client.find() as client:
-        surveys = client.surveys(client.site(site).name)
+        surveys = _surveys_of(client, site)
         named = [s for s in surveys if name in (s.name, str(s.date)) or s.id.startswith(name)]
         states = ("withdrawn",) if correction.get("withdrawn") is False else ()
         likely = [s for s in named if s.state in states] or [

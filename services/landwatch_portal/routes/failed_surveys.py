@@ -30,9 +30,10 @@ def list_failed_surveys(caller: Admin, work: Committed) -> list[SurveyInfo]:
 
 def _put_right(failed: PlannedSurvey, plan: SitePlan) -> bool:
     """By a revision, or by the same files with the option or the date that they lacked."""
-
-    def content(survey: PlannedSurvey) -> set[str]:
-        return {file["sha256"] for file in survey.row.files}
-
+    files = _hashes(failed)
     later = [s for s in plan.surveys if s.row.received_at > failed.row.received_at and not s.error]
-    return failed.replaced or any(content(failed) <= content(survey) for survey in later)
+    return failed.replaced or any(files <= _hashes(survey) for survey in later)
+
+
+def _hashes(survey: PlannedSurvey) -> set[str]:
+    return {file["sha256"] for file in survey.row.files}
